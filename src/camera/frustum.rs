@@ -1,0 +1,105 @@
+//! The volume that a camera sees.
+
+use glam::{DMat4, DVec3, DVec4, dvec3};
+
+/// A plane whose unit normal points out of the frustum.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Plane {
+    /// Points outwards.
+    pub normal: DVec3,
+    /// The `d` of `n·x + d = 0`.
+    pub offset: f64,
+}
+
+impl Plane {
+    /// How far `point` is outside the plane; negative inside.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) + self.offset
+    }
+
+    fn from_inward(inward: DVec4) -> Self {
+        // A singular matrix can leave no normal. The offset's sign alone then admits everything or nothing.
+        let length = inward.truncate().length();
+        let outward = -inward / if length > 0.0 { length } else { 1.0 };
+        Self { normal: outward.truncate(), offset: outward.w }
+    }
+}
+
+/// Six planes and eight corners, for perspective and orthographic lenses alike.
+///
+/// ```
+/// use camlab::camera::{Frustum, Lens, Pose, Viewport};
+/// use camlab::glam::DVec3;
+///
+/// let frustum = Frustum::new(Lens::default().view_to_clip(Viewport::default()) * Pose::default().world_to_view());
+/// assert!(frustum.contains(DVec3::new(0.0, 0.0, 10.0)));
+/// assert!(!frustum.contains(DVec3::new(0.0, 0.0, 1001.0)));
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Frustum {
+    planes: [Plane; 6],
+    world_to_clip: DMat4,
+}
+
+impl Frustum {
+    /// The names of the planes, in the order of [`Frustum::planes`].
+    pub const SIDES: [&'static str; 6] = ["left", "right", "top", "bottom", "near", "far"];
+
+    /// The frustum of a view-projection into Direct3D's clip space.
+    pub fn new(world_to_clip: DMat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
+        Self { planes: [w + x, w - x, w - y, w + y, z, w - z].map(Plane::from_inward), world_to_clip }
+    }
+
+    /// Left, right, top, bottom, near and far.
+    pub fn planes(&self) -> &[Plane; 6] {
+        &self.planes
+    }
+
+    /// Whether `point` is inside or on the boundary.
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.planes.iter().all(|plane| plane.distance(point) <= 0.0)
+    }
+
+    /// The corners. Bit 0 of an index chooses the right side, bit 1 the top and bit 2 the far plane.
+    pub fn corners(&self) -> [DVec3; 8] {
+        let clip_to_world = self.world_to_clip.inverse();
+        std::array::from_fn(|index| {
+            let bit = |shift: usize| ((index >> shift) & 1) as f64;
+            clip_to_world.project_point3(dvec3(bit(0) * 2.0 - 1.0, bit(1) * 2.0 - 1.0, bit(2)))
+        })
+    }
+
+    /// Every plane is still to be tested: the mask that [`Frustum::cut_planes`] starts from.
+    pub(crate) const ALL_PLANES: u8 = 0b11_1111;
+
+    /// Which of the planes in `mask` cut a box, or `None` if it is wholly outside one of them.
+    /// Whatever lies within the box needs testing only against the planes returned.
+    pub(crate) fn cut_planes(&self, centre: DVec3, half_size: DVec3, mask: u8) -> Option<u8> {
+        let mut cut = 0;
+        for (index, plane) in self.planes.iter().enumerate().filter(|(index, _)| mask >> index & 1 == 1) {
+            let (distance, reach) = (plane.distance(centre), plane.normal.abs().dot(half_size));
+            if distance > reach {
+                return None;
+            }
+            cut |= u8::from(distance > -reach) << index;
+        }
+        Some(cut)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::camera::{Lens, Projection, Viewport};
+
+    #[test]
+    fn an_orthographic_frustum_is_a_box() {
+        let lens = Lens::new(Projection::Orthographic { units_per_pixel: 0.5 }, 2.0, 10.0).unwrap();
+        let frustum = Frustum::new(lens.view_to_clip(Viewport::new(40, 20).unwrap()));
+        assert!(frustum.corners()[0].abs_diff_eq(dvec3(-10.0, -5.0, 2.0), 1e-12));
+        assert!(frustum.corners()[7].abs_diff_eq(dvec3(10.0, 5.0, 10.0), 1e-12));
+        assert_eq!(frustum.planes()[0], Plane { normal: DVec3::NEG_X, offset: -10.0 });
+        assert_eq!(frustum.planes()[2], Plane { normal: DVec3::Y, offset: -5.0 });
+    }
+}

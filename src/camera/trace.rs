@@ -1,0 +1,108 @@
+//! Follows a point through the pipeline, and says why it cannot be seen.
+
+use glam::{DMat4, DVec3, DVec4, dvec3};
+
+use super::{Camera, Convention, DepthRange, Frustum, Lens, Viewport};
+
+/// One point at each stage, in one convention's numbers.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Trace {
+    pub world: DVec3,
+    pub view: DVec3,
+    pub clip: DVec4,
+    pub ndc: DVec3,
+    /// Pixels from the top left, then depth from 0 to 1.
+    pub window: DVec3,
+}
+
+impl Trace {
+    /// `world` and both matrices are in the convention's numbers.
+    pub fn new(world: DVec3, view: DMat4, projection: DMat4, convention: Convention, viewport: Viewport) -> Self {
+        let in_view = view * world.extend(1.0);
+        let clip = projection * in_view;
+        let ndc = clip.truncate() / clip.w;
+        let (rules, half) = (convention.rules(), viewport.size() / 2.0);
+        let depth = if rules.depth == DepthRange::MinusOneToOne { (ndc.z + 1.0) / 2.0 } else { ndc.z };
+        let window = dvec3((1.0 + ndc.x) * half.x, (1.0 - rules.clip_y_sign * ndc.y) * half.y, depth);
+        Self { world, view: in_view.truncate(), clip, ndc, window }
+    }
+}
+
+/// The names of the planes that `point` is outside.
+pub fn sides_outside(frustum: &Frustum, point: DVec3) -> Vec<&'static str> {
+    let sides = Frustum::SIDES.into_iter().zip(frustum.planes());
+    sides.filter(|(_, plane)| plane.distance(point) > 0.0).map(|(side, _)| side).collect()
+}
+
+/// Why `point` is clipped, in words, or `None` if it is in the frustum.
+pub fn why_clipped(camera: &Camera, viewport: Viewport, point: DVec3) -> Option<String> {
+    let depth = camera.pose.look().dot(point - camera.pose.position());
+    describe_outside(&sides_outside(&Frustum::new(camera.world_to_clip(viewport)), point), depth < 0.0)
+}
+
+pub fn describe_outside(sides: &[&str], behind: bool) -> Option<String> {
+    if behind && sides.contains(&"near") {
+        return Some("behind the camera".into());
+    }
+    let words = sides.iter().map(|&side| match side {
+        "near" => "nearer than the near plane".into(),
+        "far" => "beyond the far plane".into(),
+        side => format!("outside the {side} side"),
+    });
+    words.reduce(|first: String, second| format!("{first} and {second}"))
+}
+
+/// The smallest step along the look vector that each kind of depth buffer can tell apart. Closer surfaces z-fight.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct DepthResolution {
+    pub unorm24: f64,
+    pub unorm24_reversed: f64,
+    pub float32: f64,
+    pub float32_reversed: f64,
+}
+
+impl DepthResolution {
+    /// `None` outside the lens's near and far.
+    pub fn at(lens: &Lens, distance: f64) -> Option<Self> {
+        let (near, far) = (lens.near(), lens.far());
+        let (reversed, slope) = match lens.fov_degrees() {
+            Some(_) => (near * (far - distance) / distance, near * far / (distance * distance)),
+            None => (far - distance, 1.0),
+        };
+        let (reversed, slope) = (reversed / (far - near), slope / (far - near));
+        let fixed_step = 1.0 / f64::from((1 << 24) - 1) / slope;
+        let float_step = |stored: f64| f64::from(stored as f32 - (stored as f32).next_down()) / slope;
+        (near..=far).contains(&distance).then(|| Self {
+            unorm24: fixed_step,
+            unorm24_reversed: fixed_step,
+            float32: float_step(1.0 - reversed),
+            float32_reversed: float_step(reversed),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clipping_is_put_in_words() {
+        let why = |x, y, z| why_clipped(&Camera::default(), Viewport::default(), dvec3(x, y, z));
+        assert_eq!(why(0.0, 0.0, 5.0), None);
+        assert_eq!(why(0.0, 0.0, -5.0).unwrap(), "behind the camera");
+        assert_eq!(why(0.0, 0.0, 0.5).unwrap(), "nearer than the near plane");
+        assert_eq!(why(0.0, 0.0, 2000.0).unwrap(), "beyond the far plane");
+        assert_eq!(why(-50.0, 50.0, 5.0).unwrap(), "outside the left side and outside the top side");
+    }
+
+    #[test]
+    fn depth_resolution_matches_hand_calculation() {
+        // At 500 with near 1 and far 1000, depth changes by 1000 / (999 · 500²) a unit, and reversed depth is
+        // 0.001001, where floats are 2⁻³³ apart.
+        let resolution = DepthResolution::at(&Lens::default(), 500.0).unwrap();
+        assert!((resolution.unorm24 - 0.014_886).abs() < 1e-6);
+        assert!((resolution.float32 - 0.014_886).abs() < 1e-6);
+        assert!((resolution.float32_reversed - 2.9075e-5).abs() < 1e-9);
+        assert_eq!(DepthResolution::at(&Lens::default(), 0.5), None);
+    }
+}

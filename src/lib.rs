@@ -1,0 +1,10 @@
+mod bounds;
+pub mod camera;
+mod noise;
+mod progress;
+mod scene;
+mod terrain;
+#[cfg(test)]
+mod testing;
+pub mod transform;
+pub use glam;
