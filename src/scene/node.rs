@@ -1,0 +1,89 @@
+//! One node, and the optional parts that it can carry.
+
+use std::f64::consts::TAU;
+
+use glam::{DQuat, DVec3};
+
+use crate::camera::{self, Lens, Projection, Viewport};
+use crate::transform::Transform;
+
+/// An index into a scene's nodes.
+pub type NodeId = usize;
+
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    pub name: String,
+    pub parent: Option<NodeId>,
+    /// The local transform, before any motion.
+    pub rest: Transform,
+    /// An index into the scene's meshes.
+    pub mesh: Option<usize>,
+    /// sRGB. It multiplies the mesh's own colours.
+    pub colour: Option<[u8; 3]>,
+    // Boxed, since few of a large scene's nodes have them.
+    pub camera: Option<Box<NodeCamera>>,
+    pub motion: Option<Box<Motion>>,
+}
+
+/// A lens that does not depend on the size of the window.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct NodeCamera {
+    /// As it would be in a viewport one pixel high.
+    lens: Lens,
+    /// The picture's left, right, bottom and top at a depth of 1, for a camera that has its own frame.
+    pub window: Option<[f64; 4]>,
+}
+
+impl NodeCamera {
+    pub fn perspective(fov_degrees: f64, near: f64, far: f64) -> Result<Self, camera::Error> {
+        Ok(Self { lens: Lens::new(Projection::Perspective { fov_degrees }, near, far)?, window: None })
+    }
+
+    pub fn orthographic(height: f64, near: f64, far: f64) -> Result<Self, camera::Error> {
+        Ok(Self { lens: Lens::new(Projection::Orthographic { units_per_pixel: height }, near, far)?, window: None })
+    }
+
+    pub fn lens(&self, viewport: Viewport) -> Lens {
+        let orthographic = |height: f64| {
+            let projection = Projection::Orthographic { units_per_pixel: height / viewport.size().y };
+            Lens::new(projection, self.lens.near(), self.lens.far()).ok()
+        };
+        self.lens.units_per_pixel().and_then(orthographic).unwrap_or(self.lens)
+    }
+}
+
+/// A behaviour: how a node departs from rest as time passes. It keeps no state, so any moment can be shown again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Motion {
+    /// A steady turn about this axis of the node's own; its length is degrees a second.
+    pub spin: DVec3,
+    /// A turn about this axis and back; its length is degrees.
+    pub swing: DVec3,
+    /// A slide this far to each side, in the parent's space.
+    pub slide: DVec3,
+    /// The seconds that a swing or slide takes.
+    pub period: f64,
+}
+
+impl Motion {
+    fn departure(&self, seconds: f64) -> (DQuat, DVec3) {
+        let (sin, cos) = (TAU * seconds / self.period).sin_cos();
+        let turn = |degrees: DVec3| DQuat::from_scaled_axis(degrees.map(f64::to_radians));
+        (turn(self.spin * seconds) * turn(self.swing * (1.0 - cos) / 2.0), self.slide * sin)
+    }
+}
+
+impl Node {
+    pub fn local_at(&self, seconds: f64) -> Transform {
+        let Some((turn, shift)) = self.motion.as_ref().map(|motion| motion.departure(seconds)) else {
+            return self.rest;
+        };
+        Transform { rotation: self.rest.rotation * turn, position: self.rest.position + shift, ..self.rest }
+    }
+
+    /// The rest transform that would put this node at `local` at that moment.
+    pub(super) fn rest_for(&self, local: Transform, seconds: f64) -> Transform {
+        let Some((turn, shift)) = self.motion.as_ref().map(|motion| motion.departure(seconds)) else { return local };
+        Transform { rotation: local.rotation * turn.inverse(), position: local.position - shift, ..local }
+    }
+}

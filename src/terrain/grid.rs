@@ -1,0 +1,85 @@
+//! A rectangle of samples, kept as compactly as the file had them.
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Samples {
+    Integer(Vec<u16>),
+    Float(Vec<f32>),
+}
+
+/// Runs `$body` with `$values` bound to the samples, whichever type they have.
+macro_rules! with_samples {
+    ($samples:expr, $values:ident => $body:expr) => {
+        match $samples {
+            $crate::terrain::Samples::Integer($values) => $body,
+            $crate::terrain::Samples::Float($values) => $body,
+        }
+    };
+}
+pub(super) use with_samples;
+
+pub(super) trait Sample: Copy + Send + Sync {
+    fn value(self) -> f32;
+    fn nearest(value: f32) -> Self;
+}
+
+impl Sample for u16 {
+    fn value(self) -> f32 {
+        self.into()
+    }
+
+    fn nearest(value: f32) -> Self {
+        (value + 0.5) as u16
+    }
+}
+
+impl Sample for f32 {
+    fn value(self) -> f32 {
+        self
+    }
+
+    fn nearest(value: f32) -> Self {
+        value
+    }
+}
+
+/// Rows run from north to south. Both sides are at least 2.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grid {
+    pub size: UVec2,
+    pub samples: Samples,
+}
+
+impl Grid {
+    /// The last column and row, which is also the number of cells each way.
+    pub fn last(&self) -> UVec2 {
+        self.size - 1
+    }
+
+    /// The sample at a column and row; past the edge, the one at the edge.
+    pub fn at(&self, place: UVec2) -> f32 {
+        let place = place.min(self.last());
+        with_samples!(&self.samples, values => values[self.span(place.y, place.x..place.x).start].value())
+    }
+
+    pub(super) fn span(&self, row: u32, columns: Range<u32>) -> Range<usize> {
+        let start = row as usize * self.size.x as usize;
+        start + columns.start as usize..start + columns.end as usize
+    }
+
+    /// Part of a row, as it lies in memory.
+    pub fn bytes(&self, row: u32, columns: Range<u32>) -> &[u8] {
+        with_samples!(&self.samples, values => bytemuck::cast_slice(&values[self.span(row, columns)]))
+    }
+
+    pub fn flip_rows(&mut self) {
+        let width = self.size.x as usize;
+        with_samples!(&mut self.samples, values => {
+            values.reverse();
+            values.chunks_mut(width).for_each(<[_]>::reverse);
+        });
+    }
+}
