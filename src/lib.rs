@@ -1,5 +1,7 @@
 mod bounds;
 pub mod camera;
+mod demos;
+mod formats;
 mod noise;
 mod progress;
 mod scene;

@@ -36,6 +36,14 @@ struct Derived {
     depth: usize,
 }
 
+/// The node that keeps a list of nodes from being a scene.
+#[derive(Debug)]
+pub struct BadNode {
+    pub id: NodeId,
+    pub name: String,
+    pub error: EditError,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Scene {
     nodes: Vec<Node>,
@@ -51,7 +59,7 @@ pub struct Scene {
 
 impl Scene {
     /// Parents may come after their children. Every parent and mesh index must be in range.
-    pub fn new(nodes: Vec<Node>, meshes: Vec<Mesh>) -> Result<Self, (NodeId, EditError)> {
+    pub fn new(nodes: Vec<Node>, meshes: Vec<Mesh>) -> Result<Self, BadNode> {
         let blank = Derived {
             world: DAffine3::IDENTITY,
             own: Bounds::EMPTY,
@@ -66,12 +74,13 @@ impl Scene {
             scene.cameras.extend(scene.nodes[id].camera.is_some().then_some(id));
         }
         scene.recompute(&scene.roots.clone(), None);
+        let bad = |id: NodeId, error: EditError| BadNode { id, name: scene.nodes[id].name.clone(), error };
         if let Some(unreached) = scene.derived.iter().position(|derived| derived.depth == usize::MAX) {
             // It may only hang from a cycle; this many steps up is certainly on it.
             let on_cycle = scene.ancestry(unreached).nth(scene.nodes.len()).unwrap_or(unreached);
-            return Err((on_cycle, EditError::Cycle));
+            return Err(bad(on_cycle, EditError::Cycle));
         }
-        scene.overflowed().map_or(Ok(scene), |id| Err((id, EditError::OutOfRange)))
+        scene.overflowed().map(|id| bad(id, EditError::OutOfRange)).map_or(Ok(scene), Err)
     }
 
     pub fn nodes(&self) -> &[Node] {

@@ -1,0 +1,58 @@
+//! The built-in scenes. Each is a scene file in `assets/demos`, so they also serve as examples of that format.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::dvec3;
+
+use crate::formats::elevation::TerrainOptions;
+use crate::formats::{Draft, scene_file};
+use crate::progress::Progress;
+use crate::scene::{Node, Shape};
+use crate::transform::Transform;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Demo {
+    Desert,
+    Cube,
+    Hierarchy,
+    Gimbal,
+}
+
+impl Demo {
+    pub const ALL: [Self; 4] = [Self::Desert, Self::Cube, Self::Hierarchy, Self::Gimbal];
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn add_to(self, draft: &mut Draft, options: &TerrainOptions, progress: &Progress) -> Result<()> {
+        let text = match self {
+            Self::Desert => include_str!("../assets/demos/desert.toml"),
+            Self::Cube => include_str!("../assets/demos/cube.toml"),
+            Self::Hierarchy => include_str!("../assets/demos/hierarchy.toml"),
+            Self::Gimbal => include_str!("../assets/demos/gimbal.toml"),
+        };
+        scene_file::read(draft, text, Path::new("."), options, progress)?;
+        if self == Self::Desert {
+            add_pillars(draft);
+        }
+        Ok(())
+    }
+}
+
+/// Four rows along the avenue, a pillar every 12 units, so that distance walked can be counted.
+fn add_pillars(draft: &mut Draft) {
+    let mesh = Some(draft.meshes.len());
+    draft.meshes.push(Shape::Pillar.mesh());
+    for (row, (x, height)) in [(-11.0, 5.0), (-5.0, 8.0), (5.0, 8.0), (11.0, 5.0)].into_iter().enumerate() {
+        let parent = Some(draft.nodes.len());
+        let rest = Transform { position: dvec3(x, 0.0, 0.0), ..Transform::IDENTITY };
+        draft.nodes.push(Node { name: format!("row {}", row + 1), rest, ..Node::default() });
+        draft.nodes.extend((0..9).map(|place: u8| {
+            let (width, position) = (height / 5.0, dvec3(0.0, height / 2.0, f64::from(place) * 12.0 - 18.0));
+            let rest = Transform { scale: dvec3(width, height, width), position, ..Transform::IDENTITY };
+            Node { name: format!("pillar {}.{}", row + 1, place + 1), parent, rest, mesh, ..Node::default() }
+        }));
+    }
+}

@@ -1,0 +1,157 @@
+//! Scene files: TOML that people write by hand and the app saves. These types are the format, key for key.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+pub use read::read;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+pub use write::save;
+
+use super::elevation::Encoding;
+use crate::camera::{CameraKind, Convention};
+use crate::scene::Shape;
+use crate::terrain::Sun;
+
+const VERSION: i64 = 1;
+/// In a reference such as `fox#3`, this parts a model's name from the number of one of its nodes.
+const MODEL_NODE_MARK: char = '#';
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SceneFile {
+    version: i64,
+    convention: Option<Convention>,
+    description: Option<String>,
+    time: Option<Spanned<f64>>,
+    turntable: Option<Spanned<String>>,
+    camera: Option<Spanned<CameraEntry>>,
+    sun: Option<Spanned<Sun>>,
+    terrain: Option<Spanned<TerrainEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    bookmark: Vec<Spanned<CameraEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    node: Vec<Spanned<NodeEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    model: Vec<Spanned<ModelEntry>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edit: Vec<Spanned<EditEntry>>,
+}
+
+/// Three numbers that are neither NaN nor absurd. Checking here gives the error its line.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+struct Triple(DVec3);
+
+impl TryFrom<Vec<f64>> for Triple {
+    type Error = String;
+
+    fn try_from(values: Vec<f64>) -> Result<Self, String> {
+        match values[..] {
+            [x, y, z] if values.iter().all(|value| value.abs() <= crate::camera::LARGEST) => {
+                Ok(Self(DVec3::new(x, y, z)))
+            }
+            [_, _, _] => Err("each number must be finite, and within ±1e15".into()),
+            _ => Err(format!("expected three numbers, found {}", values.len())),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CameraEntry {
+    name: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<CameraKind>,
+    eye: Option<Triple>,
+    target: Option<Triple>,
+    look: Option<Triple>,
+    up: Option<Triple>,
+    fov: Option<f64>,
+    ortho: Option<f64>,
+    near: Option<f64>,
+    far: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TerrainEntry {
+    path: Option<PathBuf>,
+    builtin: Option<BuiltinTerrain>,
+    position: Option<Triple>,
+    exaggeration: Option<f64>,
+    cell_size: Option<f64>,
+    height_range: Option<[f64; 2]>,
+    texture: Option<PathBuf>,
+    encoding: Option<Encoding>,
+    raw_size: Option<[u32; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum BuiltinTerrain {
+    Dunes,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NodeEntry {
+    name: Option<String>,
+    parent: Option<Spanned<String>>,
+    position: Option<Triple>,
+    rotation: Option<Triple>,
+    scale: Option<Triple>,
+    mesh: Option<Shape>,
+    #[serde(alias = "color")]
+    colour: Option<[u8; 3]>,
+    camera: Option<LensEntry>,
+    motion: Option<MotionEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LensEntry {
+    fov: Option<f64>,
+    /// The height that an orthographic camera sees.
+    height: Option<f64>,
+    near: Option<f64>,
+    far: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MotionEntry {
+    spin: Option<Triple>,
+    swing: Option<Triple>,
+    slide: Option<Triple>,
+    period: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ModelEntry {
+    name: Option<String>,
+    path: PathBuf,
+    parent: Option<Spanned<String>>,
+}
+
+/// Replaces the whole placement of one of a model's nodes.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EditEntry {
+    node: Spanned<String>,
+    parent: Option<Spanned<String>>,
+    position: Option<Triple>,
+    rotation: Option<Triple>,
+    scale: Option<Triple>,
+}
+
+/// A turn is an axis and a sense, and a change of handedness reverses the sense.
+fn turn_sign(convention: Convention) -> f64 {
+    convention.world_axes().determinant()
+}
