@@ -1,12 +1,33 @@
+//! The camera and transform maths behind the camlab app, for use in your own programs and tests.
+//!
+//! - [`camera`]: a pose and its six moves, lenses, the frustum, and seven conventions to write them in.
+//! - [`transform`]: scale, rotation and position, Euler angles, and decomposition.
+//!
+//! Everything is `f64`, in the types of the [`glam`] that is re-exported here.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+mod app;
 mod bounds;
 pub mod camera;
+mod cli;
+mod controller;
 mod demos;
 mod formats;
+mod gpu;
 mod noise;
+mod overlay;
 mod progress;
+mod render;
+mod round;
 mod scene;
 mod terrain;
 #[cfg(test)]
 mod testing;
 pub mod transform;
+mod workspace;
+
+#[doc(hidden)]
+pub use cli::run;
 pub use glam;

@@ -70,6 +70,15 @@ impl Frustum {
         })
     }
 
+    /// A frustum that culls nothing.
+    pub(crate) fn everything() -> Self {
+        Self { planes: [Plane { normal: DVec3::ZERO, offset: -1.0 }; 6], world_to_clip: DMat4::ZERO }
+    }
+
+    pub(crate) fn nothing() -> Self {
+        Self { planes: [Plane { normal: DVec3::ZERO, offset: 1.0 }; 6], world_to_clip: DMat4::ZERO }
+    }
+
     /// Every plane is still to be tested: the mask that [`Frustum::cut_planes`] starts from.
     pub(crate) const ALL_PLANES: u8 = 0b11_1111;
 

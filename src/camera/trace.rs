@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3, DVec4, dvec3};
 
-use super::{Camera, Convention, DepthRange, Frustum, Lens, Viewport};
+use super::{Convention, DepthRange, Frustum, Lens, Viewport};
 
 /// One point at each stage, in one convention's numbers.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
@@ -34,12 +34,7 @@ pub fn sides_outside(frustum: &Frustum, point: DVec3) -> Vec<&'static str> {
     sides.filter(|(_, plane)| plane.distance(point) > 0.0).map(|(side, _)| side).collect()
 }
 
-/// Why `point` is clipped, in words, or `None` if it is in the frustum.
-pub fn why_clipped(camera: &Camera, viewport: Viewport, point: DVec3) -> Option<String> {
-    let depth = camera.pose.look().dot(point - camera.pose.position());
-    describe_outside(&sides_outside(&Frustum::new(camera.world_to_clip(viewport)), point), depth < 0.0)
-}
-
+/// Why a point that is outside these sides is clipped, in words, or `None` if there are none.
 pub fn describe_outside(sides: &[&str], behind: bool) -> Option<String> {
     if behind && sides.contains(&"near") {
         return Some("behind the camera".into());
@@ -87,7 +82,8 @@ mod tests {
 
     #[test]
     fn clipping_is_put_in_words() {
-        let why = |x, y, z| why_clipped(&Camera::default(), Viewport::default(), dvec3(x, y, z));
+        let frustum = Frustum::new(Lens::default().view_to_clip(Viewport::default()));
+        let why = |x, y, z| describe_outside(&sides_outside(&frustum, dvec3(x, y, z)), z < 0.0);
         assert_eq!(why(0.0, 0.0, 5.0), None);
         assert_eq!(why(0.0, 0.0, -5.0).unwrap(), "behind the camera");
         assert_eq!(why(0.0, 0.0, 0.5).unwrap(), "nearer than the near plane");

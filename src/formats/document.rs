@@ -126,6 +126,18 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Opens a finished document to more files.
+    pub fn of(document: &Document) -> Self {
+        let (scene, document) = (&document.scene, document.clone());
+        Self {
+            document,
+            nodes: scene.nodes().into(),
+            meshes: scene.meshes().to_vec(),
+            seconds: scene.seconds(),
+            ..Self::default()
+        }
+    }
+
     /// Adds a model under `parent`, and returns its nodes.
     pub fn add_model(
         &mut self,

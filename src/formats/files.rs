@@ -29,6 +29,11 @@ pub fn inert(text: &str) -> String {
     text.chars().map(|letter| if acts(letter) { letter.escape_default().to_string() } else { letter.into() }).collect()
 }
 
+/// An error and its causes, as one inert line.
+pub fn describe(error: &anyhow::Error) -> String {
+    inert(&format!("{error:#}"))
+}
+
 /// Opens a regular file that is not empty, and gives its length. A pipe or a device could block for ever.
 pub fn open(path: &Path) -> Result<(File, u64)> {
     let metadata = std::fs::metadata(path)?;

@@ -144,6 +144,11 @@ impl Scene {
         }
     }
 
+    /// A box around the node's own mesh.
+    pub fn own_bounds(&self, id: NodeId) -> &Bounds {
+        &self.derived[id].own
+    }
+
     /// The box around every vertex.
     pub fn tight_bounds(&self) -> Bounds {
         let mut tight = Bounds::EMPTY;

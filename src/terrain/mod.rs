@@ -111,6 +111,11 @@ impl Terrain {
         sample * self.scale.metres_per_unit + self.scale.metres_at_zero
     }
 
+    /// In true metres.
+    pub fn contour_interval(&self) -> f64 {
+        crate::round::round_up((self.metres(self.relief.range.y) - self.metres(self.relief.range.x)) / 60.0)
+    }
+
     /// World Y per sample unit.
     pub fn rise_per_unit(&self) -> f64 {
         self.scale.metres_per_unit * self.exaggeration

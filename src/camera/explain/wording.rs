@@ -95,6 +95,22 @@ impl Reading {
 }
 
 impl Answer {
+    /// Conventions that read the numbers alike share a headline, and the likeliest of them stands for the rest.
+    pub fn grouped_readings(&self) -> Vec<(String, &Reading)> {
+        let (mut groups, mut details): (Vec<(String, &Reading)>, Vec<Vec<String>>) = Default::default();
+        for reading in &self.readings {
+            let own = reading.details();
+            match details.iter().position(|known| *known == own) {
+                Some(index) => groups[index].0 += &format!(", or {}", reading.headline()),
+                None => {
+                    groups.push((reading.headline(), reading));
+                    details.push(own);
+                }
+            }
+        }
+        groups
+    }
+
     pub fn point_lines(&self) -> impl Iterator<Item = String> {
         self.points.iter().map(|landing| match &landing.reason {
             Some(reason) => format!("The point {} is not visible: it is {reason}.", vector(landing.trace.world)),
@@ -137,16 +153,8 @@ impl fmt::Display for Answer {
             1 => writeln!(out, "{gap}One reading fits these numbers:")?,
             count => writeln!(out, "{gap}{count} readings fit these numbers, likeliest first:")?,
         }
-        // Conventions that read the numbers alike share an entry.
-        let mut groups: Vec<(Vec<String>, Vec<String>)> = Vec::new();
-        for reading in &self.readings {
-            match groups.iter_mut().find(|(_, details)| *details == reading.details()) {
-                Some((headlines, _)) => headlines.push(reading.headline()),
-                None => groups.push((vec![reading.headline()], reading.details())),
-            }
-        }
-        groups.iter().try_for_each(|(headlines, details)| {
-            writeln!(out, "  {}\n      {}", headlines.join(", or "), details.join("\n      "))
+        self.grouped_readings().iter().try_for_each(|(headline, reading)| {
+            writeln!(out, "  {headline}\n      {}", reading.details().join("\n      "))
         })
     }
 }

@@ -1,0 +1,11 @@
+// What the two stages of the mesh shader share. This mirrors Push in src/render/mesh_pass.rs.
+layout(push_constant) uniform Draw {
+    mat4 wvp;
+    vec4 colour;
+    // Fragments with less alpha than this are dropped.
+    float cutoff;
+    // 1 if the WVP has this one node's world matrix in it; 0 if its world is that of a batch, centred on the eye.
+    float alone;
+    // 1 where alpha is ignored.
+    float opaque;
+} draw;

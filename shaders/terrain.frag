@@ -1,0 +1,54 @@
+#version 450
+// EXTRAS adds what most frames do without: contour lines and the view modes.
+#include "view.glsl"
+#include "terrain.glsl"
+#include "land.glsl"
+#include "inspect.glsl"
+
+layout(location = 0) in vec4 uv;
+layout(location = 1) in vec3 from_eye;
+layout(location = 2) in vec4 haze;
+#ifdef DRAPE
+layout(location = 3) in vec2 drape_uv;
+#endif
+#ifdef EXTRAS
+layout(location = 4) in vec2 level_and_culled;
+#endif
+layout(location = 0) out vec4 colour;
+
+// How much of a line is at this pixel, for lines at whole values. They fade out where they would crowd.
+float contour(float value, float half_width) {
+    float per_pixel = max(fwidth(value), 1e-6);
+    float pixels = abs(fract(value - 0.5) - 0.5) / per_pixel;
+    return clamp(half_width + 0.5 - pixels, 0.0, 1.0) * (1.0 - smoothstep(0.15, 0.4, per_pixel)) * step(2e-6, per_pixel);
+}
+
+void main() {
+    vec2 tilt = texture(sampler2D(normals, clamped), uv.xy).rg * (255.0 / 127.0) - 1.0;
+    float level = sqrt(max(1.0 - dot(tilt, tilt), 0.001));
+    tilt *= ground.steepness;
+    vec3 normal = normalize(vec3(tilt.x, level, tilt.y));
+    vec4 baked = texture(sampler2D(cover, clamped), uv.zw);
+#ifdef DUNES
+    Surface surface = dunes(from_eye, normal, baked);
+#else
+    Surface surface = land(from_eye, normal, baked);
+#endif
+#ifdef DRAPE
+    vec4 photo = texture(sampler2D(drape, clamped), drape_uv);
+    vec2 off_centre = abs(drape_uv - 0.5);
+    float shown = photo.a * step(max(off_centre.x, off_centre.y), 0.5001);
+    surface = Surface(mix(surface.albedo, photo.rgb, shown), mix(surface.normal, normal, shown * 0.6));
+#endif
+    vec3 lit = surface.albedo * light_on(surface.normal, baked.x, baked.y * baked.y);
+#ifdef EXTRAS
+    if (ground.contour_interval > 0.0) {
+        float steps = (from_eye.y * ground.to_metres.x + ground.to_metres.y) / ground.contour_interval;
+        lit = mix(lit, vec3(0.9, 0.42, 0.12), max(0.4 * contour(steps, 0.45), 0.75 * contour(steps / 5.0, 0.75)));
+    }
+#endif
+    colour = vec4(lit * haze.a + haze.rgb, 1.0);
+#ifdef EXTRAS
+    colour.rgb = inspect(colour.rgb, from_eye, level_and_culled.x, level_and_culled.y);
+#endif
+}

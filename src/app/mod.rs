@@ -1,0 +1,171 @@
+//! The window and its key bindings. This is the only user of egui-ash and of winit's events.
+
+mod dialogs;
+mod keys;
+mod pointer;
+mod presenter;
+mod requests;
+mod shader_watch;
+mod shell;
+
+use std::panic::AssertUnwindSafe;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, anyhow, ensure};
+use egui_ash::{AshRenderState, CreationContext, HandleRedraw};
+use gpu_allocator::vulkan::Allocator;
+use presenter::Presenter;
+use shell::Shell;
+
+use crate::camera::Viewport;
+use crate::formats::files;
+use crate::formats::settings::Settings;
+use crate::gpu::renderdoc::RenderDoc;
+use crate::gpu::{self, Device};
+use crate::workspace::{Recovery, Workspace};
+
+const NO_DISPLAY: &str =
+    "cannot open a window: there is no display. Without one, draw a picture with: camlab render -o OUT.png";
+
+pub struct Launch {
+    pub workspace: Workspace,
+    pub settings: Settings,
+    /// In pixels. Without it, the window is as large as it was last time.
+    pub size: Option<Viewport>,
+    pub gpu: gpu::Options,
+    pub shaders: Option<PathBuf>,
+    pub renderdoc: Option<RenderDoc>,
+}
+
+pub fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+fn settings_path() -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("camlab").join("settings.toml"))
+}
+
+/// Where recovery files and captures go.
+fn data_folder() -> PathBuf {
+    dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("camlab")
+}
+
+fn saved_settings() -> Result<Settings> {
+    settings_path().map_or(Ok(Settings::default()), |path| Settings::read(&path))
+}
+
+pub fn read_settings() -> Settings {
+    saved_settings()
+        .inspect_err(|error| log::warn!("{}; using the defaults", files::describe(error)))
+        .unwrap_or_default()
+}
+
+/// egui-ash takes the app by value and its redraw handler as a closure, so both reach the shell through this.
+#[derive(Clone)]
+struct Shared(Arc<Mutex<Shell>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Shell> {
+        // After a panic the shell is still wanted, for the user's unsaved work.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl egui_ash::AppCreator<Arc<Mutex<Allocator>>> for Shared {
+    type App = Self;
+
+    fn create(&self, context: CreationContext) -> (Self, AshRenderState<Arc<Mutex<Allocator>>>) {
+        let state = self.lock().open_window(context);
+        // This cannot return an error, so it unwinds to `run` with one. That calls no panic hook.
+        (self.clone(), state.unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error))))
+    }
+}
+
+impl egui_ash::App for Shared {
+    fn ui(&mut self, context: &egui::Context) {
+        self.lock().update(context);
+    }
+
+    fn handle_event(&mut self, event: egui_ash::event::Event) {
+        self.lock().handle(event);
+    }
+
+    fn request_redraw(&mut self, _: egui::ViewportId) -> HandleRedraw {
+        let shared = self.clone();
+        HandleRedraw::Handle(Box::new(move |_, overlay| shared.lock().draw(overlay)))
+    }
+}
+
+pub fn run(mut launch: Launch) -> Result<()> {
+    ensure!(has_display(), NO_DISPLAY);
+    launch.workspace.recovery = Recovery::in_folder(data_folder().join("recovery"));
+    launch.workspace.look.grid = true;
+    let window = egui::ViewportBuilder::default()
+        .with_title("camlab")
+        .with_app_id("camlab")
+        .with_inner_size(launch.settings.window_size);
+    let options =
+        egui_ash::RunOption { viewport_builder: Some(window), follow_system_theme: false, ..Default::default() };
+    let shared = Shared(Arc::new(Mutex::new(Shell::new(launch)?)));
+
+    // egui-ash reports a missing display or a lost device by panicking, and the user should get one plain message.
+    let default_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("egui-ash")) {
+            default_hook(panic);
+        }
+    }));
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| egui_ash::run("camlab", shared.clone(), options)));
+
+    let mut shell = shared.lock();
+    let failure = shell.failure.take().or(outcome.err().map(explain_panic));
+    let kept = shell.workspace.write_recovery();
+    // Settings that could not be read, such as a later version's, are left as they are.
+    if let Some(path) = settings_path().filter(|_| failure.is_none() && saved_settings().is_ok()) {
+        shell.settings().save(&path).unwrap_or_else(|error| log::warn!("{}", files::describe(&error)));
+    }
+    let kept = kept?
+        .map(|path| format!("unsaved edits are kept in {}, and will be offered at the next start", path.display()));
+    match (failure, kept) {
+        (Some(failure), Some(kept)) => return Err(anyhow!("{failure:#}; {kept}")),
+        (Some(failure), None) => return Err(failure),
+        (None, kept) => kept.into_iter().for_each(|kept| log::warn!("{}", files::inert(&kept))),
+    }
+    Ok(())
+}
+
+fn explain_panic(panic: Box<dyn std::any::Any + Send>) -> anyhow::Error {
+    let text = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("unknown")
+        .to_owned();
+    match panic.downcast::<anyhow::Error>() {
+        Ok(error) => *error,
+        Err(_) if text.contains("Failed to create event loop") => {
+            anyhow!(
+                "cannot open a window: the display that DISPLAY or WAYLAND_DISPLAY names does not answer. camlab render needs none"
+            )
+        }
+        Err(_) => anyhow!("the window failed: {text}"),
+    }
+}
+
+/// What egui-ash needs in order to draw with our device.
+fn render_state(device: &Device, presenter: &Presenter) -> AshRenderState<Arc<Mutex<Allocator>>> {
+    AshRenderState {
+        entry: device.instance.entry.clone(),
+        instance: device.instance.raw.clone(),
+        physical_device: device.adapter.raw,
+        device: device.raw.clone(),
+        surface_loader: presenter.swapchain.surface.api.clone(),
+        swapchain_loader: presenter.swapchain.api.clone(),
+        queue: *device.queue(),
+        queue_family_index: device.adapter.queue_family,
+        command_pool: presenter.pool(),
+        allocator: device.allocator().clone(),
+    }
+}

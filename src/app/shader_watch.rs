@@ -1,0 +1,54 @@
+//! Compiles a folder of shaders again whenever a file in it changes.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result};
+
+use crate::render::{Renderer, Shaders};
+use crate::workspace::Job;
+
+const INTERVAL: Duration = Duration::from_millis(300);
+
+pub struct ShaderWatch {
+    folder: PathBuf,
+    /// When each file was last changed, as of the last compilation.
+    stamps: Option<Vec<SystemTime>>,
+    looked: Instant,
+    compiling: Option<Job<Result<Shaders>>>,
+    pub error: Option<String>,
+}
+
+impl ShaderWatch {
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        std::fs::read_dir(&folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
+        Ok(Self { folder, stamps: None, looked: Instant::now(), compiling: None, error: None })
+    }
+
+    /// Returns whether the shaders or the error changed.
+    pub fn poll(&mut self, renderer: &mut Renderer) -> bool {
+        if let Some(compiled) = self.compiling.as_mut().and_then(Job::poll) {
+            self.compiling = None;
+            self.error = compiled
+                .flatten()
+                .and_then(|shaders| renderer.set_shaders(shaders))
+                .err()
+                .map(|error| format!("{error:#}"));
+            self.error
+                .iter()
+                .flat_map(|error| error.lines())
+                .for_each(|line| log::warn!("{}", crate::formats::files::inert(line)));
+            return true;
+        }
+        if self.compiling.is_none() && self.looked.elapsed() > INTERVAL {
+            self.looked = Instant::now();
+            let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+            let stamps = Some(entries.filter_map(|entry| entry.metadata().ok()?.modified().ok()).collect());
+            if std::mem::replace(&mut self.stamps, stamps) != self.stamps {
+                let folder = self.folder.clone();
+                self.compiling = Some(Job::start(move || Shaders::compile(&folder)));
+            }
+        }
+        false
+    }
+}

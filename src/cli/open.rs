@@ -1,0 +1,196 @@
+//! From arguments to an open workspace, a renderer or the window.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use glam::DVec3;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arguments::{CameraArguments, DeviceArguments, SceneArguments, WindowArguments};
+use crate::camera::{Camera, Convention, Error, Pose, Projection};
+use crate::demos::Demo;
+use crate::formats::CameraChoice;
+use crate::formats::elevation::{TerrainOptions, Unclear};
+use crate::formats::flight::Flight;
+use crate::gpu::renderdoc::RenderDoc;
+use crate::gpu::{self, Device};
+use crate::progress::Progress;
+use crate::render::{Offscreen, Shaders};
+use crate::workspace::{Action, Loaded, Look, Probe, Source, Workspace};
+use crate::{app, formats};
+
+/// Shows a bar on a terminal if the work takes long enough to wonder about.
+fn with_bar<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (running, finished)) = (Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        let progress = &progress;
+        scope.spawn(move || {
+            let bar = ProgressBar::new(100)
+                .with_style(ProgressStyle::with_template("{msg:18} {bar:40} {pos}%").expect("the template is valid"));
+            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let (stage, done) = progress.now();
+                bar.set_position((done * 100.0) as u64);
+                bar.set_message(stage);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        work(progress)
+    })
+}
+
+/// Names the option behind a lens that cannot be.
+pub fn name_option(error: Error) -> anyhow::Error {
+    match error {
+        Error::OutOfRange { name, allowed, value } => {
+            anyhow::anyhow!("--{} must be {allowed}, not {value}", name.replace("the ortho scale", "ortho"))
+        }
+        other => other.into(),
+    }
+}
+
+impl CameraArguments {
+    pub fn choice(&self, convention: Convention) -> CameraChoice {
+        let orthographic = self.ortho.map(|units_per_pixel| Projection::Orthographic { units_per_pixel });
+        CameraChoice {
+            kind: self.kind,
+            pose: self.eye.map(|eye| Pose::default().at(convention.read_vector(eye))),
+            projection: orthographic.or(self.fov.map(|fov_degrees| Projection::Perspective { fov_degrees })),
+            near: self.near,
+            far: self.far,
+        }
+    }
+
+    /// Turns the camera to the target, and then makes the moves.
+    pub fn aim(&self, mut camera: Camera, convention: Convention) -> Result<Camera> {
+        if let Some(target) = self.target {
+            camera.pose =
+                Pose::look_at(camera.pose.position(), convention.read_vector(target)).context("--eye and --target")?;
+        }
+        self.moves.iter().flat_map(|moves| &moves.0).for_each(|&step| camera.pose.apply(camera.kind, step));
+        Ok(camera)
+    }
+}
+
+impl SceneArguments {
+    fn source(&self) -> Source {
+        let given = &self.terrain;
+        let terrain = TerrainOptions {
+            cell_size: given.cell_size,
+            height_range: given.height_range,
+            texture: given.texture.clone(),
+            encoding: given.encoding,
+            raw_size: given.raw_size,
+        };
+        Source {
+            demo: self.demo.or(self.inputs.is_empty().then_some(Demo::Desert)),
+            files: self.inputs.clone(),
+            terrain,
+            adds: false,
+        }
+    }
+
+    fn load(&self, to_draw: bool, progress: &Progress) -> Result<Loaded> {
+        let mut loaded = self.source().load(progress)?;
+        loaded.document.sun = self.look.sun.unwrap_or(loaded.document.sun);
+        if let Some((ground, exaggeration)) = loaded.document.ground.as_mut().zip(self.terrain.exaggeration) {
+            ground.terrain.exaggeration = exaggeration;
+        }
+        Ok(if to_draw { loaded.lit(progress) } else { loaded })
+    }
+}
+
+/// `remembered` is the convention to use if neither the arguments nor the scene name one.
+pub fn workspace(arguments: &SceneArguments, to_draw: bool, remembered: Option<Convention>) -> Result<Workspace> {
+    let flight = arguments.flight.as_deref().map(Flight::read).transpose()?;
+    let loaded = with_bar(|progress| arguments.load(to_draw, progress))?;
+    loaded.document.notices.iter().for_each(|notice| log::warn!("{}", formats::files::inert(notice)));
+    let (given, look) = (&arguments.camera, &arguments.look);
+    // What is typed never depends on what the window remembers.
+    let typed_in = given.convention.or(loaded.document.convention);
+    let convention = typed_in.unwrap_or_default();
+    let viewport = given.size.or(flight.as_ref().map(|flight| flight.viewport)).unwrap_or_default();
+    let mut workspace = Workspace::new(loaded, given.choice(convention), viewport).map_err(name_option)?;
+    workspace.start_from(given.aim(workspace.camera, convention)?);
+    let types_coordinates = given.eye.or(given.target).is_some() || !given.points.is_empty();
+    workspace.convention = typed_in.or(remembered.filter(|_| !types_coordinates)).unwrap_or_default();
+    workspace.look = Look {
+        mode: look.mode,
+        contours: look.contours,
+        lod_error: look.lod_error,
+        culling: !look.no_culling,
+        grid: false,
+    };
+    workspace.probes =
+        given.points.iter().map(|&point: &DVec3| Probe { point: convention.read_vector(point), node: None }).collect();
+    if let Some(seconds) = arguments.time {
+        workspace.document.scene.set_seconds(seconds);
+    }
+    let scene = &workspace.document.scene;
+    let find = |name: &String| {
+        scene
+            .nodes()
+            .iter()
+            .position(|node| node.name == *name)
+            .with_context(|| format!("--select: no node is named {name:?}"))
+    };
+    workspace.selection = arguments.select.as_ref().map(find).transpose()?;
+    if let Some(name) = &arguments.look_through {
+        let by_number = name.parse().ok().and_then(|number: usize| scene.cameras().get(number));
+        let id = scene.cameras().iter().find(|&&id| scene.nodes()[id].name == *name).or(by_number);
+        let id = *id.with_context(|| {
+            format!("--look-through: none of the scene's {} cameras is {name:?}", scene.cameras().len())
+        })?;
+        workspace.apply(Action::LookThrough(id))?;
+    }
+    if let Some(flight) = flight {
+        workspace.show(&flight.moments[0]);
+        workspace.flight = Some(flight);
+    }
+    workspace.observer.place(look.observer, &workspace.camera);
+    workspace.observer.morph = look.morph;
+    Ok(workspace)
+}
+
+impl DeviceArguments {
+    fn options(&self) -> gpu::Options {
+        gpu::Options { device: self.gpu.clone(), validate: self.validate, samples: self.msaa }
+    }
+}
+
+pub fn offscreen(arguments: &DeviceArguments, workspace: &Workspace) -> Result<Offscreen> {
+    let device = Device::without_display(&arguments.options())?;
+    let mut offscreen = Offscreen::new(&device, device.adapter.samples(arguments.msaa)?, workspace)?;
+    if let Some(folder) = &arguments.shaders {
+        offscreen.renderer.set_shaders(Shaders::compile(folder).context("--shaders")?)?;
+    }
+    Ok(offscreen)
+}
+
+pub fn window(mut arguments: WindowArguments) -> Result<()> {
+    let renderdoc = RenderDoc::connect(arguments.renderdoc)?;
+    let mut settings = app::read_settings();
+    settings.vsync = arguments.vsync.unwrap_or(settings.vsync);
+    let mut opened = workspace(&arguments.scene, true, Some(settings.convention));
+    let mut unclear = None;
+    if opened.as_ref().is_err_and(|error| error.is::<Unclear>()) && app::has_display() {
+        // The window can ask, over the demo.
+        unclear = Some(arguments.scene.source());
+        (arguments.scene.inputs, arguments.scene.demo) = (Vec::new(), None);
+        opened = workspace(&arguments.scene, true, Some(settings.convention));
+    }
+    let mut workspace = opened?;
+    workspace.document.notices.clone().into_iter().for_each(|notice| workspace.tell(notice));
+    let actions = [unclear.map(Action::Open), workspace.flight.is_some().then_some(Action::PlayFlight)];
+    actions.into_iter().flatten().try_for_each(|action| workspace.apply(action))?;
+    let size = arguments.scene.camera.size.or(workspace.flight.as_ref().map(|flight| flight.viewport));
+    app::run(app::Launch {
+        workspace,
+        settings,
+        size,
+        gpu: arguments.device.options(),
+        shaders: arguments.device.shaders,
+        renderdoc,
+    })
+}

@@ -1,0 +1,89 @@
+//! The colours of the sun, the sky and the air. They all follow from the sun's height, so they agree.
+
+use glam::{Vec3, vec3};
+
+use crate::noise::smoothstep;
+use crate::terrain::{Land, Sun};
+use crate::workspace::frame::{Role, View};
+use crate::workspace::{Mode, Workspace};
+
+/// Linear colours.
+#[derive(Debug, Clone, Copy)]
+pub struct Atmosphere {
+    pub to_sun: Vec3,
+    pub sunlight: Vec3,
+    pub skylight: Vec3,
+    /// Light from the ground.
+    pub bounce: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    pub below: Vec3,
+    /// Added to the horizon towards the sun.
+    pub glow: Vec3,
+    pub disc: f32,
+}
+
+impl Atmosphere {
+    pub fn of(workspace: &Workspace, view: &View) -> Self {
+        let lit = workspace
+            .document
+            .terrain()
+            .map_or_else(Self::studio, |terrain| Self::outdoors(workspace.document.sun, terrain.land));
+        let Self { zenith, horizon, below, glow, disc, .. } =
+            if shows_air(workspace, view) { lit } else { Self::studio() };
+        Self { zenith, horizon, below, glow, disc, ..lit }
+    }
+
+    /// A dark backdrop, with a light from over the left shoulder of someone looking north.
+    fn studio() -> Self {
+        Self {
+            to_sun: vec3(-0.36, 0.72, -0.59).normalize(),
+            sunlight: vec3(0.72, 0.69, 0.64),
+            skylight: vec3(0.36, 0.39, 0.45),
+            bounce: vec3(0.2, 0.19, 0.19),
+            zenith: vec3(0.012, 0.016, 0.028),
+            horizon: vec3(0.032, 0.041, 0.062),
+            below: vec3(0.011, 0.013, 0.019),
+            glow: Vec3::ZERO,
+            disc: 0.0,
+        }
+    }
+
+    fn outdoors(sun: Sun, land: Land) -> Self {
+        let to_sun = sun.direction().as_vec3();
+        let (day, dust) = (smoothstep(0.0, 0.42, to_sun.y), if land == Land::Dunes { 1.0 } else { 0.0 });
+        // A low sun shines through more air, which takes blue first.
+        let through_air = (-vec3(0.035, 0.075, 0.17) / (to_sun.y + 0.07)).exp();
+        // The exposure follows the light on level ground part of the way, as an eye does.
+        let exposure = 1.0 / (0.3 + 0.62 * to_sun.y) * (1.0 - 0.14 * dust);
+        let horizon =
+            vec3(0.5, 0.42, 0.44).lerp(vec3(0.54, 0.66, 0.82), day).lerp(vec3(0.8, 0.71, 0.62), 0.6 * dust * day);
+        Self {
+            to_sun,
+            sunlight: through_air * 1.3 * exposure,
+            skylight: vec3(0.27, 0.29, 0.45).lerp(vec3(0.33, 0.44, 0.66), day).lerp(vec3(0.34, 0.38, 0.55), dust),
+            bounce: through_air * vec3(0.14, 0.15, 0.11).lerp(vec3(0.62, 0.42, 0.26), dust),
+            zenith: vec3(0.05, 0.09, 0.26).lerp(vec3(0.07, 0.2, 0.56), day),
+            horizon,
+            below: horizon * vec3(0.62, 0.7, 0.8),
+            glow: vec3(0.62, 0.2, -0.12).lerp(vec3(0.3, 0.19, 0.05), day),
+            disc: 1.0,
+        }
+    }
+}
+
+/// Views that are for study have a plain backdrop and no haze.
+fn shows_air(workspace: &Workspace, view: &View) -> bool {
+    view.role == Role::Camera && workspace.look.mode == Mode::Shaded
+}
+
+/// Optical depth per unit of distance.
+pub fn haze(workspace: &Workspace, view: &View) -> f32 {
+    let Some(terrain) = workspace.document.terrain().filter(|_| shows_air(workspace, view)) else { return 0.0 };
+    let bounds = terrain.bounds();
+    let width = (bounds.max - bounds.min).max_element();
+    let visibility = if terrain.land == Land::Surveyed { (width * 4.0).min(70_000.0) } else { width * 2.6 };
+    // Most of a line of sight from high above, or from far outside, runs through thin air.
+    let remoteness = bounds.distance_to(view.eye) / (0.12 * visibility);
+    (1.0 / visibility / (1.0 + remoteness * remoteness)) as f32
+}

@@ -1,0 +1,19 @@
+//! Work on another thread, which a frame can ask about without waiting.
+
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow};
+
+pub struct Job<T>(Option<JoinHandle<T>>);
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(Some(std::thread::spawn(work)))
+    }
+
+    /// The result, once.
+    pub fn poll(&mut self) -> Option<Result<T>> {
+        let finished = self.0.take_if(|thread| thread.is_finished())?;
+        Some(finished.join().map_err(|_| anyhow!("a background task failed, which is a bug in camlab")))
+    }
+}
