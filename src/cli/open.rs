@@ -194,3 +194,19 @@ pub fn window(mut arguments: WindowArguments) -> Result<()> {
         renderdoc,
     })
 }
+
+#[cfg(test)]
+#[test]
+fn the_copied_command_line_opens_the_same_view() {
+    use crate::workspace::{frame::Frame, state};
+    let open = |line: &str| {
+        let arguments: super::Arguments = clap::Parser::parse_from(shlex::split(line).unwrap());
+        workspace(&arguments.window.scene, false, None).unwrap()
+    };
+    let first =
+        open("camlab --demo hierarchy --convention unreal --moves 'pitch 120; roll 9; fly 2' --fov 70 --time 3");
+    let second = open(&first.command_line());
+    let [ours, theirs] = [&first, &second].map(Frame::new);
+    assert!(ours.matrices.view_projection.abs_diff_eq(theirs.matrices.view_projection, 1e-9));
+    assert_eq!(state::of_everything(&first, &ours)["nodes"], state::of_everything(&second, &theirs)["nodes"]);
+}

@@ -1,0 +1,146 @@
+//! Whatever is wrong, the answer is one clear message.
+
+use serde_json::json;
+
+use crate::gltf_files::square;
+use crate::lab::{Lab, assert_refusal, output};
+
+#[test]
+fn a_missing_display_or_driver_is_named() {
+    let lab = Lab::new();
+    lab.refuses("--demo cube", &["no display", "camlab render"]);
+    assert_refusal(&output(lab.camlab("--demo cube").env("DISPLAY", lab.path("none:0"))), &["cannot open a window"]);
+    let mut render = lab.camlab("render --demo cube -o out.png");
+    render.env("VK_ICD_FILENAMES", lab.path("none.json")).env("VK_DRIVER_FILES", lab.path("none.json"));
+    assert_refusal(&output(&mut render), &["no Vulkan driver", "mesa-vulkan-drivers"]);
+}
+
+#[test]
+fn absurd_options_are_named() {
+    let lab = Lab::new();
+    for (options, named) in [
+        ("--fov 180", "--fov"),
+        ("--fov nan", "--fov"),
+        ("--near 0", "--near"),
+        ("--near 5 --far 2", "--far"),
+        ("--ortho -1", "--ortho"),
+        ("--eye 1,2", "--eye"),
+        ("--eye 1e300,0,0", "--eye"),
+        ("--eye 1,2,3 --target 1,2,3", "--target"),
+        ("--size 0x720", "--size"),
+        ("--size 4000000000x2", "--size"),
+        ("--moves 'jump 3'", "--moves"),
+        ("--moves 'walk inf'", "--moves"),
+        ("--convention metal", "--convention"),
+        ("--lod-error -1", "--lod-error"),
+        ("--height-range 5,5", "--height-range"),
+        ("--select nobody", "--select"),
+        ("--msaa 3", "--msaa"),
+        ("--gpu 99", "--gpu"),
+        ("-o nowhere/out.png", "nowhere/out.png"),
+    ] {
+        lab.refuses(&format!("render --demo cube -o out.png {options}"), &[named]);
+    }
+    assert!(!lab.path("out.png").exists());
+}
+
+#[test]
+fn missing_empty_and_mislabelled_files_of_every_kind_are_named() {
+    let lab = Lab::new();
+    for extension in "hgt hgt.zip tif asc png jpg r16 r32 raw gltf glb json txt toml obj".split(' ') {
+        let name = format!("file.{extension}");
+        lab.refuses(&format!("state {name}"), &[&name]);
+        for contents in ["", "<!DOCTYPE html><title>Please log in</title>"] {
+            lab.write(&name, contents);
+            lab.refuses(&format!("state {name}"), &[&name]);
+        }
+    }
+}
+
+#[test]
+fn truncated_sample_files_are_refused() {
+    let Some(lab) = Lab::with_data() else { return };
+    for name in [
+        "terrain/N44W072.hgt",
+        "terrain/N42E001.hgt.zip",
+        "terrain/bigtujunga.tif",
+        "terrain/davosdorf_float32_deflate_pred3_cog.tif",
+        "terrain/SRTMGL3_colorado.asc",
+        "terrain/bigtujunga_grey16.png",
+        "gltf/OrientationTest/OrientationTest.glb",
+        "gltf/Cameras/Cameras.gltf",
+    ] {
+        let (whole, cut) = (lab.read(&format!("data/{name}")), name.replace('/', "-"));
+        for length in [7, 100, whole.len() / 2, whole.len() * 9 / 10] {
+            lab.write(&cut, &whole[..length]);
+            lab.refuses(&format!("state {cut}"), &[&cut]);
+        }
+    }
+}
+
+#[test]
+fn oversized_terrains_are_refused_from_their_headers() {
+    let lab = Lab::new();
+    lab.write("huge.asc", "ncols 60000\nnrows 60000\ncellsize 1\n1 2 3");
+    lab.tool("gdal_create", "-q -outsize 60000 60000 -ot Float32 -co SPARSE_OK=TRUE -co TILED=YES huge.tif");
+    std::fs::File::create(lab.path("huge.r16")).unwrap().set_len(2 * 60000 * 60000).unwrap();
+    for name in ["huge.asc", "huge.tif", "huge.r16"] {
+        lab.refuses(&format!("state {name}"), &[name, "60000x60000", "limit"]);
+    }
+}
+
+#[test]
+fn broken_models_are_refused_with_the_cause() {
+    let lab = Lab::new();
+    for (pointer, value, cause) in [
+        ("/nodes/0", json!({"children": [0]}), "cycle"),
+        ("/nodes/0/mesh", json!(4), "out of bounds"),
+        ("/nodes/0", json!({"mesh": 0, "scale": [1e38, 1, 1]}), "node 0"),
+        ("/meshes/0/primitives/0/attributes/POSITION", json!(9), "out of range"),
+        ("/accessors/0/count", json!(4_000_000_000u64), "limit"),
+        ("/accessors/1/byteOffset", json!(76), "past the end"),
+        ("/buffers/0/byteLength", json!(800), "cut short"),
+        ("/buffers/0/uri", json!("missing.bin"), "missing.bin"),
+        ("/images/0/uri", json!("https://example.invalid/a.png"), "network"),
+        ("/asset/version", json!("1.0"), "glTF 2"),
+    ] {
+        let mut model = square(&lab);
+        *model.pointer_mut(pointer).unwrap() = value;
+        lab.write("model.gltf", model.to_string());
+        lab.refuses("state model.gltf", &["model.gltf", cause]);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_scene_file_is_reported_with_its_line() {
+    let lab = Lab::new();
+    for (rest, words) in [
+        ("postion = [1, 2, 3]", ["line 5", "postion"]),
+        ("position = [1, 2]", ["line 5", "three numbers"]),
+        ("scale = [1, nan, 1]", ["line 5", "finite"]),
+        ("mesh = 'teapot'", ["line 5", "teapot"]),
+        ("parent = 'nobody'", ["line 5", "nobody"]),
+        ("parent = 'a'", ["line 3", "cycle"]),
+        ("[[node]]\nname = 'a'", ["line 5", "already"]),
+        ("[[model]]\npath = 'gone.glb'", ["line 5", "gone.glb"]),
+    ] {
+        for ending in ["\n", "\r\n"] {
+            lab.write(
+                "scene.toml",
+                format!("\u{feff}version = 1\n\n[[node]]\nname = 'a'\n{rest}\n").replace('\n', ending),
+            );
+            lab.refuses("state scene.toml", &words);
+        }
+    }
+    lab.write("scene.toml", "version = 2\nfog = true");
+    lab.refuses("state scene.toml", &["version 2", "upgrade"]);
+}
+
+#[test]
+fn names_from_files_cannot_act_on_a_terminal() {
+    let lab = Lab::new();
+    let mut model = square(&lab);
+    model["extensionsRequired"] = json!(["\u{1b}[2J\nEXT_bad"]);
+    lab.write("model.gltf", model.to_string());
+    lab.refuses("state model.gltf", &[r"\u{1b}[2J\nEXT_bad"]);
+}

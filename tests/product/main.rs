@@ -1,0 +1,18 @@
+//! Tests of the built program, as its users run it. `scripts/test` installs what they need.
+
+#![cfg(target_os = "linux")]
+
+mod bad_input;
+mod camera_sets;
+mod capture;
+mod conventions;
+mod desktop;
+mod explain;
+mod gltf_files;
+mod lab;
+mod pictures;
+mod reference;
+mod terrain_files;
+mod terrain_pictures;
+mod window;
+mod window_faults;
