@@ -15,6 +15,8 @@ mod cli;
 mod controller;
 mod demos;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod gpu;
 mod noise;
 mod overlay;

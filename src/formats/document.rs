@@ -107,10 +107,15 @@ impl Document {
         self.ground.as_ref().map(|ground| &ground.terrain)
     }
 
-    /// The tight box around the terrain, every mesh and every camera.
+    /// The tight box around the terrain and every mesh.
+    pub fn solid_bounds(&self) -> Bounds {
+        self.scene.tight_bounds().union(self.terrain().map_or(Bounds::EMPTY, Terrain::bounds))
+    }
+
+    /// The same, with every camera too.
     pub fn bounds(&self) -> Bounds {
-        let cameras = Bounds::around(self.scene.cameras().iter().map(|&id| self.scene.world(id).translation));
-        self.scene.tight_bounds().union(cameras).union(self.terrain().map_or(Bounds::EMPTY, Terrain::bounds))
+        let cameras = self.scene.cameras().iter().map(|&id| self.scene.world(id).translation);
+        self.solid_bounds().union(Bounds::around(cameras))
     }
 }
 

@@ -49,9 +49,15 @@ impl Adapter {
             family.queue_flags.contains(vk::QueueFlags::GRAPHICS)
                 && surface.is_none_or(|surface| surface.is_served_by(raw, index))
         });
-        // Version 1.3 guarantees dynamic rendering, synchronisation 2 and dynamic culling.
+        // RenderDoc reports 1.2 for a 1.3 device that cannot replay buffer addresses, so the features decide.
+        let mut of_1_3 = vk::PhysicalDeviceVulkan13Features::default();
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            let mut all = vk::PhysicalDeviceFeatures2::builder().push_next(&mut of_1_3);
+            // SAFETY: the device has this call, and a driver leaves a structure that it does not know as it is.
+            unsafe { api.get_physical_device_features2(raw, &mut all) };
+        }
         let needs = [
-            ("Vulkan 1.3", properties.api_version >= vk::API_VERSION_1_3),
+            ("Vulkan 1.3", of_1_3.dynamic_rendering & of_1_3.synchronization2 == vk::TRUE),
             (
                 if surface.is_some() {
                     "a graphics queue that can present to this display"

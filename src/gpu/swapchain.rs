@@ -97,7 +97,8 @@ impl Swapchain {
         let format = [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM].into_iter().find(offers);
         Ok(Self {
             raw: vk::SwapchainKHR::null(),
-            api: khr::Swapchain::new(&device.instance.raw, &device.raw),
+            // Plain `new` asks the device for one instance-level function, which validation warns of.
+            api: khr::Swapchain::new_from_instance(&device.instance.entry, &device.instance.raw, device.raw.handle()),
             format: format
                 .with_context(|| format!("{} lacks an 8-bit UNORM format for this display", device.adapter.name))?,
             size: UVec2::ZERO,

@@ -149,6 +149,7 @@ impl Overlay {
         };
 
         let mut stage = context.screen_rect().shrink(MARGIN);
+        let mut notice_room = stage;
         if !panel.layout.hidden {
             let card = widgets::card(context, "camera", Align2::LEFT_TOP, stage.min, CARD_WIDTH, |ui| {
                 camera_card::show(ui, panel, &mut self.chosen_draw);
@@ -157,13 +158,12 @@ impl Overlay {
             let corner = pos2(stage.right().max(stage.left() + card.width()), stage.top());
             let card =
                 widgets::card(context, "tools", Align2::RIGHT_TOP, corner, CARD_WIDTH, |ui| self.tools(ui, panel));
-            if TOOLS.iter().any(|tool| panel.is_open(tool)) {
-                stage.max.x = card.left() - MARGIN;
-            } else {
-                stage.min.y = card.bottom() + MARGIN;
-            }
+            notice_room = stage.with_max_x(card.left() - MARGIN);
+            // Smaller views go under a short card, and beside a tall one.
+            let is_short = card.bottom() < 0.45 * stage.bottom() && !panel.is_open("Explain");
+            stage = if is_short { stage.with_min_y(card.bottom() + MARGIN) } else { notice_room };
         }
-        self.notices.show(context, panel, stage);
+        self.notices.show(context, panel, notice_room);
         self.question.show(context, panel);
         reply.look = self.picture.show(context, panel, &mut self.scene);
         self.layout = layout;

@@ -29,7 +29,7 @@ pub struct Observer {
 
 impl Default for Observer {
     fn default() -> Self {
-        Self { placing: Placing::Off, degrees: dvec2(-70.0, 28.0), zoom: 1.0, morph: 0.0, frozen: None }
+        Self { placing: Placing::Off, degrees: dvec2(-62.0, 24.0), zoom: 1.0, morph: 0.0, frozen: None }
     }
 }
 
@@ -72,10 +72,10 @@ impl Observer {
 
         // It lags behind the translation, which could not be seen otherwise, and catches up during the rotation.
         let lag = (pose.position() * translated).clamp_length_max(0.3 * reach) * (1.0 - rotated);
-        let target = rigid.transform_point3(pose.position() + pose.look() * depth * 0.5) + lag;
+        let target = rigid.transform_point3(pose.position() + pose.look() * depth * 0.6) + lag;
         let (facing, distance) = (
             Pose::from_angles(DVec3::ZERO, Angles::from_array(self.degrees.extend(0.0).into())),
-            reach * 1.65 * self.zoom,
+            reach * (2.3 - 0.5 * projected) * self.zoom,
         );
         let lens =
             Lens::new(Projection::Perspective { fov_degrees: 40.0 }, distance * 1e-3, (distance * 1e3).min(LARGEST));

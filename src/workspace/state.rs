@@ -65,7 +65,7 @@ pub fn of_everything(workspace: &Workspace, frame: &Frame) -> Value {
             "visible": scene.is_visible(id, &frame.matrices.frustum),
         })
     });
-    let bounds = Some(document.bounds()).filter(|bounds| !bounds.is_empty());
+    let bounds = [document.solid_bounds(), workspace.bounds].into_iter().find(|bounds| !bounds.is_empty());
     let bounds = bounds
         .map(|bounds| Bounds::around([bounds.min, bounds.max].map(|corner| convention.write_vector(corner) + 0.0)));
     let pushed =

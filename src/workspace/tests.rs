@@ -134,7 +134,7 @@ fn a_pixel_picks_the_node_that_is_drawn_there_and_framing_centres_it() {
     };
     assert_eq!(picked(&workspace).node, Some(node(&workspace, "arm")));
     assert!(picked(&workspace).point.abs_diff_eq(dvec3(0.0, 0.0, -0.5), 1e-9));
-    workspace.selection = Some(node(&workspace, "moon"));
+    workspace.selection = Some(node(&workspace, "mast"));
     workspace.apply(Action::FrameSelection).unwrap();
     assert_eq!(picked(&workspace).node, workspace.selection);
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::lab::{Lab, output, succeed};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(25);
 
 /// Tries until there is a result.
 #[track_caller]
@@ -57,7 +57,8 @@ impl Desktop {
         let mut server =
             Running::start(server.env_remove("LD_LIBRARY_PATH").stdout(Stdio::piped()).stderr(Stdio::null()));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut manager = lab.program("openbox", "--startup 'touch managed'");
+        let mut manager = lab.program("openbox", &format!("--startup 'touch {:?}'", lab.path("managed")));
+        manager.stdout(Stdio::null());
         let manager =
             Running::start(manager.env_remove("LD_LIBRARY_PATH").env("DISPLAY", &display).stderr(Stdio::null()));
         eventually("the window manager", || lab.path("managed").exists().then_some(()));

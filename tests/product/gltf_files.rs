@@ -21,7 +21,7 @@ fn every_sample_model_opens_with_its_bounds_or_is_refused_by_name() {
         }
         assert_eq!(state["notices"].to_string().contains("at rest"), name.contains("Fox"));
         let drawn = lab.depth(&input).into_iter().filter(|&distance| distance > 0.0).count();
-        assert!(drawn > 1000, "{name} covers {drawn} pixels");
+        assert!(drawn > 500, "{name} covers {drawn} pixels");
     }
     assert_eq!(compared, bounds.as_object().unwrap().len());
 }

@@ -84,10 +84,13 @@ fn check_detail(lab: &Lab, ground: &Ground, views: &[String]) {
 }
 
 fn from_ground_and_air(ground: &Ground) -> [String; 3] {
-    let (reach, standing) = (ground.cell * ground.side as f64 / 4.0, dvec3(130.0, 0.0, -270.0));
+    let reach = ground.cell * ground.side as f64 / 4.0;
+    // High ground, for a long view.
+    let spots = (0..400).map(|step| dvec3(f64::from(step % 20), 0.0, f64::from(step / 20)) * reach / -21.0);
+    let standing = spots.max_by(|&a, &b| ground.at(a).total_cmp(&ground.at(b))).unwrap();
     let above = |height: f64| format!("--eye {},{},{}", standing.x, ground.at(standing) + height, standing.z);
     [
-        format!("{} --moves 'yaw 40'", above(2.0)),
+        format!("{} --moves 'yaw 40; pitch 5'", above(2.0)),
         format!("{} --camera aircraft --moves 'yaw -120; pitch 20; roll 30'", above(reach / 3.0)),
         format!("{} --camera aircraft --moves 'pitch 85'", above(reach * 1.5)),
     ]

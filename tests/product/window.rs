@@ -13,7 +13,7 @@ pub const STILL_SCENE: &str = "--demo cube --convention d3d --eye 0,0,-500 --siz
 pub const LAND: (u32, u32) = (55, 58);
 pub const AIRCRAFT: (u32, u32) = (150, 58);
 pub const POSITION_X: (u32, u32) = (120, 86);
-const COPY_VIEW: (u32, u32) = (300, 178);
+const COPY_VIEW: (u32, u32) = (300, 175);
 
 pub fn camera(state: &Value, name: &str) -> DVec3 {
     vector(&state["camera"][name])

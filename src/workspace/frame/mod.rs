@@ -60,8 +60,9 @@ impl Area {
         (shape * (room / shape).min_element()).as_uvec2().max(UVec2::ONE)
     }
 
-    fn inset(self, shape: DVec2) -> Self {
-        let size = Self::fit(shape, self.size.as_dvec2() * DVec2::new(0.68, 0.4));
+    /// In the bottom right corner, and a third the size of `whole` if there is room.
+    fn inset(self, shape: DVec2, whole: Self) -> Self {
+        let size = Self::fit(shape, self.size.min(whole.size / 3).as_dvec2());
         Self { corner: self.corner + self.size - size, size }
     }
 
@@ -102,8 +103,8 @@ impl Frame {
                 &[(Role::Backdrop, whole), (Role::Pasted, first), (Role::Corrected, second)]
             }
             Placing::Off => &[(Role::Camera, whole)],
-            Placing::Inset => &[(Role::Camera, whole), (Role::Observer, stage.inset(DVec2::new(3.0, 2.0)))],
-            Placing::Swapped => &[(Role::Observer, whole), (Role::Camera, stage.inset(shape))],
+            Placing::Inset => &[(Role::Camera, whole), (Role::Observer, stage.inset(DVec2::new(3.0, 2.0), whole))],
+            Placing::Swapped => &[(Role::Observer, whole), (Role::Camera, stage.inset(shape, whole))],
         };
         self.count = plan.len();
         self.views.iter_mut().zip(plan).for_each(|(view, &(role, area))| view.update(workspace, role, area));
