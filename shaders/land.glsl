@@ -10,33 +10,35 @@ vec4 detail_at(vec2 uv) {
     return texture(sampler2D(detail, repeating), uv) * 2.0 - 1.0;
 }
 
-// Read from the side that a cliff faces, so that nothing stretches. The gradients are taken outside the branch.
-vec4 detail_on_cliff(vec3 point, vec3 dx, vec3 dy, vec3 normal) {
-    vec4 east = textureGrad(sampler2D(detail, repeating), point.zy, dx.zy, dy.zy);
-    vec4 north = textureGrad(sampler2D(detail, repeating), point.xy, dx.xy, dy.xy);
-    vec2 facing = normal.xz * normal.xz;
-    return mix(east, north, smoothstep(0.3, 0.7, facing.y / (facing.x + facing.y))) * 2.0 - 1.0;
+// The plane that detail is laid in: the ground, or the side that a cliff faces, so that nothing stretches.
+struct Plane {
+    vec3 across;
+    vec3 along;
+};
+
+Plane plane_for(vec3 normal) {
+    float east = step(normal.y * 1.25, abs(normal.x)) * step(abs(normal.z), abs(normal.x));
+    float north = step(normal.y * 1.25, abs(normal.z)) * (1.0 - east);
+    return Plane(vec3(1.0 - east, east, 0.0), vec3(0.0, north, 1.0 - north));
 }
 
-// `baked` is the cover: sun, sky, broad noise and bulge.
-Surface land(vec3 from_eye, vec3 normal, vec4 baked) {
-    vec3 broad_point = from_eye * ground.detail[0].w + ground.detail[0].xyz;
-    vec4 broad = detail_at(broad_point.xz);
-    // Each size is warped by the one above, so that its repeats never line up.
-    vec3 middle_point = from_eye * ground.detail[1].w + ground.detail[1].xyz + broad.x * 0.05;
-    vec4 middle = detail_at(middle_point.xz);
-    vec3 fine_point = from_eye * ground.detail[2].w + ground.detail[2].xyz + middle.x * 0.08;
-    vec4 fine = detail_at(fine_point.xz);
-
-    vec3 dx = dFdx(from_eye);
-    vec3 dy = dFdy(from_eye);
-    float cliff = 1.0 - smoothstep(0.5, 0.68, normal.y);
-    if (cliff > 0.0) {
-        vec3 size = vec3(ground.detail[0].w, ground.detail[1].w, ground.detail[2].w);
-        broad = mix(broad, detail_on_cliff(broad_point, dx * size.x, dy * size.x, normal), cliff);
-        middle = mix(middle, detail_on_cliff(middle_point, dx * size.y, dy * size.y, normal), cliff);
-        fine = mix(fine, detail_on_cliff(fine_point, dx * size.z, dy * size.z, normal), cliff);
+// `size` is one of `ground.detail`. Where a repeat covers only a few pixels it has faded to nothing, and is not read.
+vec4 detail_in(Plane plane, vec3 from_eye, vec4 size, float pixel, float warp) {
+    vec4 found = vec4(0.0);
+    if (pixel * size.w < 0.16) {
+        vec3 point = from_eye * size.w + size.xyz;
+        found = detail_at(vec2(dot(point, plane.across), dot(point, plane.along)) + warp);
     }
+    return found;
+}
+
+// `baked` is the cover: sun, sky, broad noise and bulge. `pixel` is in world units, and the same all over a triangle.
+Surface land(vec3 from_eye, vec3 normal, vec4 baked, float pixel) {
+    Plane plane = plane_for(normal);
+    // Each size is warped by the one above, so that its repeats never line up.
+    vec4 broad = detail_in(plane, from_eye, ground.detail[0], pixel, baked.z * 0.6);
+    vec4 middle = detail_in(plane, from_eye, ground.detail[1], pixel, broad.x * 0.05);
+    vec4 fine = detail_in(plane, from_eye, ground.detail[2], pixel, middle.x * 0.08);
 
     float patches = baked.z * 2.0 - 1.0;
     float bulge = baked.w * 2.0 - 1.0;
@@ -71,7 +73,7 @@ Surface land(vec3 from_eye, vec3 normal, vec4 baked) {
 
     float rough = mix(0.3 + 0.15 * wooded + 0.55 * rocky, 0.14, max(snowy, sea));
     vec2 bumps = (broad.yz * 0.55 + middle.yz * 0.65 + fine.yz * 0.7) * rough;
-    return Surface(albedo, normalize(normal - vec3(bumps.x, bumps.y * cliff, bumps.y * (1.0 - cliff))));
+    return Surface(albedo, normalize(normal - plane.across * bumps.x - plane.along * bumps.y));
 }
 
 // The ripple texture has the same channels as the detail.

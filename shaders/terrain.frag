@@ -8,6 +8,9 @@
 layout(location = 0) in vec4 uv;
 layout(location = 1) in vec3 from_eye;
 layout(location = 2) in vec4 haze;
+#ifndef DUNES
+layout(location = 5) flat in float pixel;
+#endif
 #ifdef DRAPE
 layout(location = 3) in vec2 drape_uv;
 #endif
@@ -32,7 +35,7 @@ void main() {
 #ifdef DUNES
     Surface surface = dunes(from_eye, normal, baked);
 #else
-    Surface surface = land(from_eye, normal, baked);
+    Surface surface = land(from_eye, normal, baked, pixel);
 #endif
 #ifdef DRAPE
     vec4 photo = texture(sampler2D(drape, clamped), drape_uv);

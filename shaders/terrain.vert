@@ -7,12 +7,15 @@
 layout(location = 0) in uvec4 corner;
 // The first sample's column and row, the level of detail, and 1 if culled.
 layout(location = 1) in uvec4 chunk;
-layout(location = 2) in vec2 blend_and_skirt;
+layout(location = 2) in vec3 blend_skirt_pixel;
 
 // For the normals, and for the cover.
 layout(location = 0) out vec4 uv;
 layout(location = 1) out vec3 from_eye;
 layout(location = 2) out vec4 haze;
+#ifndef DUNES
+layout(location = 5) flat out float pixel;
+#endif
 #ifdef DRAPE
 layout(location = 3) out vec2 drape_uv;
 #endif
@@ -34,22 +37,25 @@ void main() {
     ivec2 before = place - odd;
     ivec2 after = min(place + odd, ground.last);
     float between = float(odd.x + odd.y) / float(max(after.x - before.x + after.y - before.y, 1));
-    float height = mix(mix(height_at(before), height_at(after), between), height_at(place), blend_and_skirt.x);
+    float height = mix(mix(height_at(before), height_at(after), between), height_at(place), blend_skirt_pixel.x);
 
     ivec2 offset = place - ground.anchor;
     vec3 position = vec3(float(offset.x), height, float(offset.y)) * ground.spacing;
     from_eye = position + ground.anchor_from_eye;
     // The terrain's own edge has no neighbour, and so no gap to close.
     ivec2 from_edge = min(place, ground.last - place);
-    position.y -= float(min(int(corner.z), min(from_edge.x, from_edge.y))) * blend_and_skirt.y;
+    position.y -= float(min(int(corner.z), min(from_edge.x, from_edge.y))) * blend_skirt_pixel.y;
     gl_Position = draw.wvp * vec4(position, 1.0);
 
     uv = vec4((vec2(place - draw.page_first) + 0.5) / vec2(draw.page_size), vec2(place) * ground.to_cover.xy + ground.to_cover.zw);
     haze = haze_at(from_eye);
+#ifndef DUNES
+    pixel = blend_skirt_pixel.z;
+#endif
 #ifdef DRAPE
     drape_uv = vec2(place) * ground.to_drape.xy + ground.to_drape.zw;
 #endif
 #ifdef EXTRAS
-    level_and_culled = vec2(float(chunk.z) + 1.0 - blend_and_skirt.x, float(chunk.w));
+    level_and_culled = vec2(float(chunk.z) + 1.0 - blend_skirt_pixel.x, float(chunk.w));
 #endif
 }

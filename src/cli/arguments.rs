@@ -240,6 +240,9 @@ pub struct DeviceArguments {
     /// Samples a pixel [default: 4 on a GPU, 1 on a software driver]
     #[arg(long, value_name = "N")]
     pub msaa: Option<u32>,
+    /// Anisotropic filtering, as far as the device has it [default: 16 on a GPU, 1 on a software driver]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16))]
+    pub anisotropy: Option<u8>,
     /// Run the Khronos validation layers with synchronisation checks, and fail on an error
     #[arg(long)]
     pub validate: bool,

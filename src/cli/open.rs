@@ -155,7 +155,12 @@ pub fn workspace(arguments: &SceneArguments, to_draw: bool, remembered: Option<C
 
 impl DeviceArguments {
     fn options(&self) -> gpu::Options {
-        gpu::Options { device: self.gpu.clone(), validate: self.validate, samples: self.msaa }
+        gpu::Options {
+            device: self.gpu.clone(),
+            validate: self.validate,
+            samples: self.msaa,
+            anisotropy: self.anisotropy.map(f32::from),
+        }
     }
 }
 

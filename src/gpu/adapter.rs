@@ -90,6 +90,12 @@ impl Adapter {
         self.kind == vk::PhysicalDeviceType::CPU
     }
 
+    /// As much as the device has of what was asked for. A software driver has it, but takes twice as long with it.
+    pub fn anisotropy(&self, wanted: Option<f32>) -> f32 {
+        let most = if self.has_anisotropy { self.limits.max_sampler_anisotropy } else { 1.0 };
+        wanted.unwrap_or(if self.is_software() { 1.0 } else { 16.0 }).min(most)
+    }
+
     /// The samples a pixel to use: those asked for, or else 4 on a GPU that has them and 1 otherwise.
     pub fn samples(&self, wanted: Option<u32>) -> Result<vk::SampleCountFlags> {
         let offered = self.limits.framebuffer_color_sample_counts & self.limits.framebuffer_depth_sample_counts;
@@ -153,6 +159,16 @@ mod tests {
         assert_eq!(pick(adapters(), Some("0")).unwrap().name, "soft");
         assert!(pick(adapters(), Some("old")).unwrap_err().to_string().starts_with("Old lacks Vulkan 1.3"));
         assert!(pick(adapters(), Some("7")).unwrap_err().to_string().contains("2: built-in"));
+    }
+
+    #[test]
+    fn anisotropy_is_what_a_gpu_has_and_optional_in_software() {
+        let having = |mut adapter: Adapter| {
+            (adapter.has_anisotropy, adapter.limits.max_sampler_anisotropy) = (true, 8.0);
+            [None, Some(4.0)].map(|wanted| adapter.anisotropy(wanted))
+        };
+        assert_eq!([having(adapters().remove(2)), having(adapters().remove(0))], [[8.0, 4.0], [1.0, 4.0]]);
+        assert_eq!(adapters()[2].anisotropy(Some(4.0)), 1.0);
     }
 
     #[test]

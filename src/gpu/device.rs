@@ -18,6 +18,8 @@ const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
 pub struct Device {
     pub raw: ash::Device,
     pub adapter: Adapter,
+    /// What smooth textures are sampled with. It is within what the device has.
+    pub anisotropy: f32,
     queue: Mutex<vk::Queue>,
     /// Shared with egui-ash, which lets go of it when its event loop ends.
     allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
@@ -58,7 +60,8 @@ impl Device {
             allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
         })?;
         let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
-        let device = Self { raw, adapter, queue: Mutex::new(queue), allocator, instance };
+        let anisotropy = adapter.anisotropy(options.anisotropy);
+        let device = Self { raw, adapter, anisotropy, queue: Mutex::new(queue), allocator, instance };
         device.name(device.raw.handle(), "camlab device");
         device.name(queue, "graphics queue");
         Ok(Arc::new(device))

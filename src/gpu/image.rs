@@ -104,8 +104,7 @@ pub struct Sampler(pub(super) Owned<vk::Sampler>);
 impl Sampler {
     /// Anisotropy is lowered to what the device has.
     pub fn new(device: &Arc<Device>, name: &str, mut info: vk::SamplerCreateInfo) -> Result<Arc<Self>> {
-        let most = if device.adapter.has_anisotropy { device.adapter.limits.max_sampler_anisotropy } else { 1.0 };
-        info.max_anisotropy = info.max_anisotropy.clamp(1.0, most);
+        info.max_anisotropy = device.adapter.anisotropy(Some(info.max_anisotropy));
         info.anisotropy_enable = (info.max_anisotropy > 1.0).into();
         info.p_next = std::ptr::null();
         // SAFETY: `info` points to nothing, and asks for anisotropy only where that is enabled.

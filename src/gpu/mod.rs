@@ -40,6 +40,7 @@ pub struct Options {
     pub device: Option<String>,
     pub validate: bool,
     pub samples: Option<u32>,
+    pub anisotropy: Option<f32>,
 }
 
 /// Adds what a user can do, if `error` is a failure of the device. It goes by the text, because egui-ash reports such

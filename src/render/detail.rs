@@ -33,7 +33,9 @@ fn texels(height: impl Fn(Vec2) -> f32 + Sync, steepness: f32) -> Vec<[u8; 4]> {
     let place = |index: i32| ivec2(index % side, index / side);
     let heights: Vec<f32> =
         (0..side * side).into_par_iter().map(|index| height(place(index).as_vec2() / SIDE as f32)).collect();
-    let at = |place: IVec2| heights[(place & (side - 1)).dot(ivec2(1, side)) as usize];
+    // The shader takes detail that is too small to see as 0, so that must be its mean.
+    let mean = heights.iter().sum::<f32>() / heights.len() as f32;
+    let at = |place: IVec2| heights[(place & (side - 1)).dot(ivec2(1, side)) as usize] - mean;
     let texel = |place: IVec2| {
         let slope = |step: IVec2| (at(place + step) - at(place - step)) * steepness / 2.0;
         let speckle = hash(place, 7) + hash(place / 2, 8) - 1.0;

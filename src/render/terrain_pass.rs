@@ -23,7 +23,7 @@ pub const INPUTS: [VertexInput; 2] = [
         rate: VertexInputRate::INSTANCE,
         attributes: &[
             (Format::R32G32B32A32_UINT, offset_of!(Chunk, first_sample)),
-            (Format::R32G32_SFLOAT, offset_of!(Chunk, blend)),
+            (Format::R32G32B32_SFLOAT, offset_of!(Chunk, blend)),
         ],
     },
 ];

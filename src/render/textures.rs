@@ -9,8 +9,6 @@ use image::RgbaImage;
 use crate::gpu::{Commands, Device, Image, ImageInfo, Sampler};
 use crate::scene::{Sampling, Wrap};
 
-const ANISOTROPY: f32 = 8.0;
-
 /// One too large for the device is scaled down to fit.
 pub fn colour_texture(commands: &mut Commands, name: &str, picture: &RgbaImage) -> Result<Arc<Image>> {
     let limit = commands.device().adapter.limits.max_image_dimension2_d;
@@ -33,14 +31,13 @@ pub fn sampler(device: &Arc<Device>, name: &str, sampling: Sampling) -> Result<A
         Wrap::Clamp => Address::CLAMP_TO_EDGE,
     });
     let is_smooth = !(sampling.magnify_nearest || sampling.minify_nearest || sampling.no_mipmaps);
-    let is_anisotropic = is_smooth && std::env::var_os("ANISO").is_some();
     let info = vk::SamplerCreateInfo::builder()
         .mag_filter(filter(sampling.magnify_nearest))
         .min_filter(filter(sampling.minify_nearest))
         .mipmap_mode(if sampling.nearest_mipmap || sampling.no_mipmaps { Mipmap::NEAREST } else { Mipmap::LINEAR })
         .address_mode_u(across)
         .address_mode_v(down)
-        .max_anisotropy(if is_anisotropic { ANISOTROPY } else { 1.0 })
+        .max_anisotropy(if is_smooth { device.anisotropy } else { 1.0 })
         // A quarter keeps to the first level, while still telling minification from magnification.
         .max_lod(if sampling.no_mipmaps { 0.25 } else { vk::LOD_CLAMP_NONE });
     Sampler::new(device, name, *info)

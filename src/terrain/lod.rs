@@ -5,8 +5,8 @@
 
 use glam::{DVec3, UVec2};
 
-use super::Terrain;
 use super::quadtree::ChunkId;
+use super::{Horizon, Terrain};
 use crate::bounds::Bounds;
 use crate::camera::{Camera, Frustum, Viewport};
 
@@ -38,12 +38,13 @@ impl Tolerance {
         }
     }
 
-    fn within(&self, bounds: &Bounds) -> f64 {
+    /// The height that covers no more than a pixel anywhere in the box.
+    fn pixel_within(&self, bounds: &Bounds) -> f64 {
         let depth = self.corner_cosine.map_or(1.0, |cosine| {
             let nearest = self.look.dot(bounds.centre() - self.eye) - self.look.abs().dot(bounds.half_size());
             nearest.max(bounds.distance_to(self.eye) * cosine)
         });
-        self.pixels * self.height_per_pixel * depth
+        self.height_per_pixel * depth
     }
 
     /// Enough for this chunk's error and a neighbour's, plus a little for rounding.
@@ -65,6 +66,8 @@ pub struct Chunk {
     pub blend: f32,
     /// In world units.
     pub skirt: f32,
+    /// The least that a pixel covers of it, in world units.
+    pub pixel: f32,
 }
 
 /// What a camera can see, and how closely.
@@ -77,14 +80,14 @@ pub struct Sight {
 impl Terrain {
     /// Adds the chunks that `camera` sees, page by page and near to far. Those that it culls are added too if an
     /// `observer` sees them, at the observer's level of detail.
-    pub fn select(&self, camera: &Sight, observer: Option<&Sight>, chunks: &mut Vec<Chunk>) {
-        let mut selection = Selection { terrain: self, observer, chunks };
+    pub fn select(&self, camera: &Sight, horizon: Option<Horizon>, observer: Option<&Sight>, chunks: &mut Vec<Chunk>) {
+        let mut selection = Selection { terrain: self, horizon, observer, chunks };
         let eye = self.to_grid(camera.tolerance.eye);
-        let nearest = (eye / f64::from(super::PAGE_CELLS)).as_uvec2();
-        let rings = self.relief.tree.roots().map(|root| root.place.chebyshev_distance(nearest));
+        let nearest = (eye / f64::from(super::PAGE_CELLS)).as_uvec2().min(self.relief.grid.last());
+        let rings = self.relief.tree.roots().map(|root| root.place.manhattan_distance(nearest));
         let (first, last) = rings.fold((u32::MAX, 0), |(first, last), ring| (first.min(ring), last.max(ring)));
         for ring in first..=last {
-            for root in self.relief.tree.roots().filter(|root| root.place.chebyshev_distance(nearest) == ring) {
+            for root in self.relief.tree.roots().filter(|root| root.place.manhattan_distance(nearest) == ring) {
                 selection.visit(root, 0.0, camera, Frustum::ALL_PLANES, false);
             }
         }
@@ -93,6 +96,7 @@ impl Terrain {
 
 struct Selection<'a> {
     terrain: &'a Terrain,
+    horizon: Option<Horizon>,
     observer: Option<&'a Sight>,
     chunks: &'a mut Vec<Chunk>,
 }
@@ -103,17 +107,21 @@ impl Selection<'_> {
         let bounds = terrain.chunk_bounds(chunk);
         // While it blends, a chunk can reach as far as its parent does.
         let reach = bounds.half_size() + DVec3::Y * parent_error.min(tolerance.skirt(&bounds));
-        let Some(planes) = sight.frustum.cut_planes(bounds.centre(), reach, planes) else {
+        let horizon = self.horizon.as_mut().filter(|_| !culled);
+        let is_hidden = |horizon: &&mut Horizon| horizon.hides(&Bounds { max: bounds.centre() + reach, ..bounds });
+        let planes = sight.frustum.cut_planes(bounds.centre(), reach, planes);
+        let Some(planes) = planes.filter(|_| !horizon.as_ref().is_some_and(is_hidden)) else {
             if let Some(observer) = self.observer.filter(|_| !culled) {
                 self.visit(chunk, parent_error, observer, Frustum::ALL_PLANES, true);
             }
             return;
         };
         let error = f64::from(terrain.relief.tree.extent(chunk).error) * terrain.rise_per_unit();
-        let allowed = tolerance.within(&bounds);
+        let pixel = tolerance.pixel_within(&bounds);
+        let allowed = tolerance.pixels * pixel;
         if chunk.level > 0 && (error > allowed || tolerance.pixels == 0.0) {
-            let to_eye = tolerance.eye - bounds.centre();
-            let nearest = u32::from(to_eye.x > 0.0) | u32::from(to_eye.z < 0.0) << 1;
+            let middle = (chunk.first_sample() + chunk.last_sample()).as_dvec2() / 2.0;
+            let nearest = terrain.to_grid(tolerance.eye).cmpgt(middle).bitmask();
             for child in terrain.relief.tree.children_from(chunk, nearest) {
                 self.visit(child, error, sight, planes, culled);
             }
@@ -122,12 +130,15 @@ impl Selection<'_> {
         // The blend's error runs from the parent's to at most `finish`, so it stays within what is allowed.
         let finish = error.max(parent_error / 2.0);
         let blend = if parent_error > finish { (parent_error - allowed) / (parent_error - finish) } else { 1.0 };
+        let blend = blend.clamp(0.0, 1.0);
+        horizon.into_iter().for_each(|horizon| horizon.raise(terrain, chunk, (1.0 - blend) * parent_error));
         self.chunks.push(Chunk {
             first_sample: chunk.first_sample(),
             level: chunk.level,
             culled: culled.into(),
-            blend: blend.clamp(0.0, 1.0) as f32,
+            blend: blend as f32,
             skirt: tolerance.skirt(&bounds) as f32,
+            pixel: pixel as f32,
         });
     }
 }

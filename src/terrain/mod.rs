@@ -3,6 +3,7 @@
 mod cover;
 pub mod dunes;
 mod grid;
+mod horizon;
 mod lod;
 mod normals;
 mod quadtree;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use cover::{Cover, Lighting, Post, Sun};
 use glam::{DAffine2, DVec2, DVec3, UVec2, Vec3Swizzles, dvec2, dvec3, uvec2};
 pub use grid::{Grid, Samples};
+pub use horizon::Horizon;
 pub use lod::{Chunk, Sight, Tolerance};
 use quadtree::ChunkId;
 pub use quadtree::{CHUNK_CELLS, PAGE_CELLS};

@@ -7,7 +7,7 @@ use super::grid::{Grid, Sample, with_samples};
 use crate::progress::Progress;
 
 /// Cells along each side of a chunk. At level `n` a cell spans `2ⁿ` samples.
-pub const CHUNK_CELLS: u32 = 16;
+pub const CHUNK_CELLS: u32 = 8;
 /// Samples along each side of the largest chunk. Each such page has its own textures, which every device can hold.
 pub const PAGE_CELLS: u32 = 2048;
 /// A chunk's error is at least this many times its children's, which leaves a distance over which to blend them.

@@ -20,6 +20,7 @@ fn chunks(terrain: &Terrain, eye: DVec3) -> Vec<Chunk> {
     terrain.select(
         &Sight { frustum: everything, tolerance: Tolerance::new(&camera, Viewport::default(), 2.0) },
         None,
+        None,
         &mut chunks,
     );
     chunks

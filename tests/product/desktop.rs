@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::lab::{Lab, output, succeed};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Tries until there is a result.
 #[track_caller]

@@ -122,7 +122,7 @@ fn the_view_matrix_is_copied_to_the_clipboard() {
     let desktop = Desktop::start();
     let mut app = desktop.open(STILL_SCENE, &[]);
     app.click(COPY_VIEW.0, COPY_VIEW.1);
-    app.click(COPY_VIEW.0, COPY_VIEW.1 + 28);
+    app.click(COPY_VIEW.0, COPY_VIEW.1 + 40);
     desktop.lab.write("copied.txt", succeed(&mut desktop.program("xclip", "-out -selection clipboard")));
     let reading = &desktop.lab.answer("explain copied.txt --convention d3d --json")["readings"][0];
     assert_close(&reading["position"], &json!([0, 0, -500]), 1e-9);
@@ -146,7 +146,7 @@ fn a_right_drag_looks_around_and_holds_the_cursor_only_while_it_lasts() {
     let mut app = desktop.open(STILL_SCENE, &[]);
     let can_leave = || desktop.xdotool("mousemove 1690 1190 getmouselocation").starts_with("x:1690 ");
     let begin_drag = || {
-        desktop.xdotool(&format!("mousemove --window {} 500 300 sleep 0.3 mousedown 3", app.window));
+        desktop.xdotool(&format!("mousemove --window {} 360 100 sleep 0.3 mousedown 3", app.window));
         let before = app.state();
         eventually("the turn", || {
             desktop.xdotool("mousemove_relative 12 9");

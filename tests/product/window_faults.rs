@@ -83,7 +83,7 @@ fn edit(desktop: &Desktop, app: &App) {
 
 const EDITABLE: &str = "--demo cube --size 1100x700";
 const BOOKMARK_NAME: (u32, u32) = (880, 455);
-const RECOVER: (u32, u32) = (610, 610);
+const RECOVER: (u32, u32) = (606, 597);
 
 fn recovery_files(lab: &Lab) -> Vec<String> {
     let entries = std::fs::read_dir(lab.path("share/camlab/recovery")).into_iter().flatten().flatten();

@@ -159,8 +159,11 @@ fn flatten(part: &mut Part) {
             Vertex::new(Vec3::ZERO, face_normal(corners.map(|corner| corner.position)), Vec2::ZERO, Vec4::ONE).normal;
         corners.map(|corner| Vertex { normal, ..corner })
     };
-    part.vertices = part.indices.as_chunks().0.iter().flat_map(flat).collect();
-    part.indices = (0..part.vertices.len() as u32).collect();
+    // Vertices that no triangle uses still count towards the bounds, as they do in the file's own min and max.
+    let mut unused: Vec<_> = part.vertices.iter().copied().map(Some).collect();
+    part.indices.iter().for_each(|&index| unused[index as usize] = None);
+    part.vertices = part.indices.as_chunks().0.iter().flat_map(flat).chain(unused.into_iter().flatten()).collect();
+    part.indices = (0..part.indices.len() as u32).collect();
 }
 
 fn material(material: &gltf::Material, images: &Images) -> Material {

@@ -9,6 +9,8 @@ use crate::camera::{Frustum, clip_to_gpu};
 use crate::scene::{Alpha, Mesh, NodeId, Scene, Seen, pack_colour};
 use crate::workspace::Workspace;
 
+const SMALLEST_CROWD: usize = 200;
+
 /// Laid out as the mesh shader reads it.
 #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -59,7 +61,7 @@ pub struct Batches {
     entries: Vec<Entry>,
 }
 
-/// In the order of drawing.
+/// Within a shell, in the order of drawing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     /// The mesh, then a bit for the selected node and one for a mirrored one.
@@ -67,6 +69,19 @@ struct Entry {
     /// The bits of a positive float, which sort as it does.
     distance: u32,
     node: u32,
+}
+
+/// Draws that each ran from near to far would paint over one another, so a crowd is drawn in shells around the eye,
+/// each with four times the nodes of the last.
+fn sort_into_shells(mut entries: &mut [Entry]) {
+    while entries.len() > SMALLEST_CROWD {
+        let nearer = entries.len() / 4;
+        entries.select_nth_unstable_by_key(nearer, |entry| entry.distance);
+        let shell;
+        (entries, shell) = entries.split_at_mut(nearer);
+        shell.sort_unstable();
+    }
+    entries.sort_unstable();
 }
 
 fn has_parts(mesh: &Mesh, blended: bool) -> bool {
@@ -98,7 +113,7 @@ impl Batches {
             let distance = (scene.own_bounds(id).centre().distance_squared(eye) as f32).to_bits();
             Some(Entry { group: (scene.nodes()[id].mesh? << 2 | flags) as u32, distance, node: id as u32 })
         }));
-        self.entries.sort_unstable();
+        sort_into_shells(&mut self.entries);
 
         self.instances.clear();
         self.instances.extend(self.entries.iter().map(|entry| {

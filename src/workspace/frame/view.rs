@@ -10,8 +10,8 @@ use super::guides::Guides;
 use crate::bounds::Ray;
 use crate::camera::{Camera, Frustum, Lens, clip_to_gpu};
 use crate::scene::Scene;
-use crate::terrain::{Chunk, Sight, Terrain, Tolerance};
-use crate::workspace::Workspace;
+use crate::terrain::{Chunk, Horizon, Sight, Terrain, Tolerance};
+use crate::workspace::{Mode, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Role {
@@ -101,18 +101,20 @@ impl View {
             self.subject.map(|subject| sight(&subject, Frustum::new(subject.world_to_clip(viewport)), viewport));
         self.chunks.clear();
         if let Some(terrain) = workspace.document.terrain() {
-            self.choose_chunks(terrain, &own, subjects.as_ref());
+            let is_solid = workspace.look.culling && workspace.look.mode != Mode::Wireframe && role != Role::Pasted;
+            let horizon = Horizon::new(terrain, &self.subject.unwrap_or(camera), viewport).filter(|_| is_solid);
+            self.choose_chunks(terrain, &own, subjects.as_ref(), horizon);
         }
         let culling = subjects.map(|sight| sight.frustum);
         self.batches.update(workspace, &frustum, culling.as_ref(), self.eye, self.eye_to_clip);
         self.guides.update(workspace, role, &camera, self.subject.as_ref(), outlook.as_ref());
     }
 
-    fn choose_chunks(&mut self, terrain: &Terrain, own: &Sight, subjects: Option<&Sight>) {
+    fn choose_chunks(&mut self, terrain: &Terrain, own: &Sight, subjects: Option<&Sight>, horizon: Option<Horizon>) {
         self.anchor = terrain.to_grid(self.eye).round().as_uvec2().min(terrain.relief.grid.last());
         self.terrain_wvp =
             clip_to_gpu(self.eye_to_clip * DMat4::from_translation(terrain.sample_point(self.anchor) - self.eye));
-        terrain.select(subjects.unwrap_or(own), subjects.and(Some(own)), &mut self.chunks);
+        terrain.select(subjects.unwrap_or(own), horizon, subjects.and(Some(own)), &mut self.chunks);
     }
 
     /// In the order drawn.
