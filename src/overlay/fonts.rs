@@ -36,8 +36,10 @@ impl Fallback {
             .chain(document.bookmarks.iter().map(|mark| &mark.name));
         let texts =
             names.chain(&document.description).take_while(|_| is_new_document).chain([&document.title]).chain(&typed);
-        for letter in texts.chain(workspace.messages.iter().map(|message| &message.text)).flat_map(|text| text.chars())
-        {
+        let asked_about = workspace.question.iter().flat_map(|(source, _)| &source.files);
+        let paths = asked_about.chain(&workspace.recovery.offered).filter_map(|path| path.to_str());
+        let texts = texts.chain(workspace.messages.iter().map(|message| &message.text)).map(String::as_str);
+        for letter in texts.chain(paths).flat_map(str::chars) {
             if !letter.is_ascii()
                 && self.considered.insert(letter)
                 && !context.fonts(|fonts| fonts.has_glyph(&FontId::default(), letter))

@@ -160,7 +160,7 @@ impl Overlay {
                 widgets::card(context, "tools", Align2::RIGHT_TOP, corner, CARD_WIDTH, |ui| self.tools(ui, panel));
             notice_room = stage.with_max_x(card.left() - MARGIN);
             // Smaller views go under a short card, and beside a tall one.
-            let is_short = card.bottom() < 0.45 * stage.bottom() && !panel.is_open("Explain");
+            let is_short = card.bottom() < 0.62 * stage.bottom() && !panel.is_open("Explain");
             stage = if is_short { stage.with_min_y(card.bottom() + MARGIN) } else { notice_room };
         }
         self.notices.show(context, panel, notice_room);

@@ -130,7 +130,8 @@ pub fn fields<const N: usize>(
         (ui.visuals_mut().override_text_color, ui.spacing_mut().interact_size) = (Some(colour), size);
         for value in &mut values {
             // Padding on the left keeps the decimal point still.
-            ui.add_sized(size, field(value, speed, |value| format!("{:>WIDTH$}", coarse(value))));
+            let padded = |value| format!("{:>1$}", coarse(value), if N > 3 { 6 } else { WIDTH });
+            ui.add_sized(size, field(value, speed, padded));
         }
     });
     // Leaving a field as it was must not round its value to what was shown.

@@ -57,23 +57,23 @@ impl Atmosphere {
         // The exposure follows the light on level ground part of the way, as an eye does.
         let exposure = 1.0 / (0.3 + 0.62 * to_sun.y) * (1.0 - 0.14 * dust);
         let horizon =
-            vec3(0.5, 0.42, 0.44).lerp(vec3(0.54, 0.66, 0.82), day).lerp(vec3(0.8, 0.71, 0.62), 0.6 * dust * day);
+            vec3(0.5, 0.42, 0.44).lerp(vec3(0.5, 0.66, 0.82), day).lerp(vec3(0.78, 0.76, 0.7), 0.55 * dust * day);
         Self {
             to_sun,
             sunlight: through_air * 1.3 * exposure,
-            skylight: vec3(0.27, 0.29, 0.45).lerp(vec3(0.33, 0.44, 0.66), day).lerp(vec3(0.34, 0.38, 0.55), dust),
+            skylight: vec3(0.27, 0.29, 0.45).lerp(vec3(0.28, 0.4, 0.64), day).lerp(vec3(0.36, 0.35, 0.45), dust),
             bounce: through_air * vec3(0.14, 0.15, 0.11).lerp(vec3(0.62, 0.42, 0.26), dust),
-            zenith: vec3(0.05, 0.09, 0.26).lerp(vec3(0.07, 0.2, 0.56), day),
+            zenith: vec3(0.05, 0.09, 0.26).lerp(vec3(0.045, 0.19, 0.52), day),
             horizon,
-            below: horizon * vec3(0.62, 0.7, 0.8),
-            glow: vec3(0.62, 0.2, -0.12).lerp(vec3(0.3, 0.19, 0.05), day),
+            below: horizon * vec3(0.42, 0.5, 0.6),
+            glow: vec3(0.62, 0.2, -0.12).lerp(vec3(0.27, 0.2, 0.06), day),
             disc: 1.0,
         }
     }
 }
 
 /// Views that are for study have a plain backdrop and no haze.
-fn shows_air(workspace: &Workspace, view: &View) -> bool {
+pub fn shows_air(workspace: &Workspace, view: &View) -> bool {
     view.role == Role::Camera && workspace.look.mode == Mode::Shaded
 }
 

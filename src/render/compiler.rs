@@ -10,7 +10,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 pub const PROGRAMS: [(&str, &[&str]); 5] = [
     ("terrain", &["EXTRAS", "DUNES", "DRAPE"]),
     ("mesh", &["EXTRAS", "HAZE"]),
-    ("sky", &[]),
+    ("sky", &["CLOUDS"]),
     ("line", &[]),
     ("floor", &[]),
 ];

@@ -11,7 +11,7 @@ pub const SIDE: u32 = 256;
 
 /// Lumps of every size, with creases between them.
 pub fn rubble() -> Vec<[u8; 4]> {
-    let height = |uv: Vec2| 0.5 * fractal(uv, 4, 6, 0.6, 11) + 0.45 * (fractal(uv, 8, 3, 0.5, 23).abs() - 0.3);
+    let height = |uv: Vec2| 0.42 * fractal(uv, 4, 6, 0.62, 11) - 0.6 * fractal(uv, 8, 4, 0.5, 23).abs();
     texels(height, 5.0)
 }
 

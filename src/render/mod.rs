@@ -175,7 +175,7 @@ impl Renderer {
             meshes.draw(pass, &view.batches.opaque, "meshes")?;
             terrain.map(|terrain| terrain.draw(pass)).transpose()?;
             // Last of what is opaque, so that it shades only the pixels that are left.
-            sky_pass::draw(pass)?;
+            sky_pass::draw(pass, terrain.and_then(TerrainPass::cloud_source))?;
             meshes.draw(pass, &view.batches.blended, "blended")?;
             line_pass::draw(pass)
         })

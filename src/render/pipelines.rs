@@ -110,7 +110,10 @@ impl Pipelines {
         let words: Vec<&str> =
             [name, "pipeline"].into_iter().chain(on().map(|bit| features[bit])).chain(traits).collect();
         let info = PipelineInfo {
-            layout: if key.program == Program::Terrain { &self.terrain_layout } else { &self.mesh_layout },
+            layout: match key.program {
+                Program::Terrain | Program::Sky => &self.terrain_layout,
+                Program::Mesh | Program::Line | Program::Floor => &self.mesh_layout,
+            },
             shaders: [vertex, fragment],
             inputs: match key.program {
                 Program::Terrain => &terrain_pass::INPUTS,

@@ -169,6 +169,11 @@ impl TerrainPass {
         Ok(self.pages.iter().any(|page| page.group.is_none()))
     }
 
+    /// The land set, unless this is a desert, whose sky is clear.
+    pub fn cloud_source(&self) -> Option<&Arc<BindGroup>> {
+        self.land.as_ref().map(|(_, group)| group).filter(|_| self.original.land != Land::Dunes)
+    }
+
     pub fn uniforms(&self, workspace: &Workspace, view: &View) -> Option<GroundUniforms> {
         let (terrain, (cover, _)) = (workspace.document.terrain()?, self.land.as_ref()?);
         let steepness: Vec2 = terrain.slope_per_unit() / self.original.slope_per_unit();

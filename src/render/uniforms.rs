@@ -104,7 +104,7 @@ impl GroundUniforms {
 
 /// The world units that one repeat of each size of detail covers. The broadest takes over where the samples end.
 fn detail_sizes(terrain: &Terrain) -> [f64; 3] {
-    let broad = terrain.scale.cell.x * 23.0;
+    let broad = terrain.scale.cell.x * 17.0;
     let fine = if terrain.land == Land::Dunes { 5.0 } else { (broad / 60.0).min(5.0) };
     [broad, (broad * fine).sqrt(), fine]
 }
@@ -120,5 +120,5 @@ fn bands(terrain: &Terrain) -> [f64; 4] {
     let latitude = terrain.map.filter(|map| map.in_degrees).map_or(43.0, |map| map.first.y.abs());
     let trees = (3600.0 - 115.0 * (latitude - 28.0).max(0.0)).max(300.0);
     // Land far below sea level is not a coast.
-    [if lowest > -100.0 { 0.0 } else { lowest - 1000.0 }, trees, trees + 750.0, 190.0]
+    [if lowest > -100.0 { 0.0 } else { lowest - 1000.0 }, trees, trees + 680.0, 190.0]
 }

@@ -1,13 +1,15 @@
 //! A good view, lens and speed for a scene that came with none.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec3, dvec3};
 
 use crate::bounds::Bounds;
-use crate::camera::{Camera, CameraKind, Error, LARGEST, Lens, Pose, Projection, Viewport};
+use crate::camera::{Angles, Camera, CameraKind, Error, LARGEST, Lens, Pose, Projection, Viewport};
 use crate::controller::Controller;
 use crate::formats::{CameraChoice, Document};
 use crate::round::round_up;
-use crate::terrain::{Land, Terrain};
+use crate::terrain::{Land, Sun, Terrain};
 
 /// A point has no size to frame, and an empty box not even a place.
 fn usable(bounds: &Bounds) -> Bounds {
@@ -19,7 +21,7 @@ pub fn camera(choice: CameraChoice, document: &Document, bounds: &Bounds, viewpo
     let (bounds, projection) = (usable(bounds), choice.projection.unwrap_or(Lens::default().projection()));
     let facing = Pose::look_at(DVec3::ZERO, dvec3(-0.42, -0.36, 1.0))?;
     let pose = choice.pose.unwrap_or_else(|| match document.terrain() {
-        Some(terrain) => over_terrain(terrain).unwrap_or(facing),
+        Some(terrain) => over_terrain(terrain, document.sun).unwrap_or(facing),
         None => around(&bounds, &facing, projection, viewport),
     });
     let near =
@@ -40,24 +42,38 @@ pub fn around(bounds: &Bounds, pose: &Pose, projection: Projection, viewport: Vi
     pose.at(bounds.centre() - pose.look() * (1.1 * bounds.radius() / narrowest.sin()))
 }
 
-/// Looks at the summit from a little above it, from the side where most of the terrain lies behind it.
-fn over_terrain(terrain: &Terrain) -> Result<Pose, Error> {
+/// A view of the summit, from whichever side fills the picture with land and has the sun across it.
+fn over_terrain(terrain: &Terrain, sun: Sun) -> Option<Pose> {
     let (bounds, summit) = (terrain.bounds(), terrain.summit());
-    let (size, relief) = (bounds.max - bounds.min, bounds.max.y - bounds.min.y);
-    let width = size.x.max(size.z);
-    let distance = (relief * 6.0).clamp(width * 0.04, width * 0.42);
-    let inside = |point: DVec3| point.clamp(bounds.min + size * 0.03, bounds.max - size * 0.03);
-    let candidates = (0..16).map(|step| {
-        let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 16.0).sin_cos();
-        let (look, spot) = (dvec3(sin, 0.0, cos), inside(summit - dvec3(sin, 0.0, cos) * distance));
-        let beyond = inside(summit + look * distance * 2.0);
-        // Room on both sides of the summit matters most; then low ground to look across, and a northward view.
-        let room = 3.0 * (summit - spot).dot(look) / distance + 0.5 * (beyond - summit).dot(look) / distance;
-        (room + 0.6 * (summit.y - terrain.nearest_ground(spot)) / relief.max(1e-9) + 0.25 * cos, spot)
+    let size = bounds.max - bounds.min;
+    let distance = (size.y * 3.6).clamp(size.x.max(size.z) * 0.13, size.x.max(size.z) * 0.85);
+    let inside = |point: DVec3| point.clamp(bounds.min + size * 0.02, bounds.max - size * 0.02);
+    let candidates = (0..24).flat_map(|step| [-0.4, 0.0, 0.4].map(|aside| (f64::from(step) * TAU / 24.0, aside)));
+    let scored = candidates.filter_map(|(bearing, aside): (f64, f64)| {
+        let spot = inside(summit - dvec3(bearing.sin(), 0.0, bearing.cos()) * distance);
+        // High enough to see the summit over the ground on the way.
+        let on_the_way = (0..12).map(|step| terrain.nearest_ground(spot.lerp(summit, f64::from(step) / 20.0)));
+        let eye = spot.with_y(on_the_way.fold(f64::MIN, f64::max).max(summit.y - 0.6 * size.y) + 0.075 * distance);
+        let towards = Pose::look_at(eye, summit).ok()?.angles();
+        let angles = [towards.yaw_degrees + aside.to_degrees(), towards.pitch_degrees + 8.0, 0.0];
+        let pose = Pose::from_angles(eye, Angles::from_array(angles));
+        let remoteness = eye.with_y(summit.y).distance(summit) / distance;
+        let side_light = pose.right().dot(sun.direction()).abs();
+        Some((4.0 * land_in_view(terrain, &pose) + 2.0 * remoteness + 0.5 * side_light - 0.3 * aside.abs(), pose))
     });
-    let spot = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(summit, |(_, spot)| spot);
-    let eye = spot.with_y(summit.y + 0.07 * distance);
-    Pose::look_at(eye, summit - DVec3::Y * (0.11 * distance))
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pose)| pose)
+}
+
+/// The share of a fan of rays through the middle and the bottom of the picture that end on the ground.
+fn land_in_view(terrain: &Terrain, pose: &Pose) -> f64 {
+    let reach = 2.0 * terrain.bounds().radius();
+    let meets_ground = |index: &u8| {
+        let (across, down) = (f64::from(index % 9) / 4.0 - 1.0, f64::from(index / 9) / 3.0 - 0.2);
+        let direction = pose.look() + pose.right() * across * 0.72 - pose.up() * down * 0.4;
+        let mut points = (1..64).map(|step| pose.position() + direction * reach * (f64::from(step) / 64.0).powi(2));
+        points.any(|point| terrain.ground(point).is_some_and(|ground| ground > point.y))
+    };
+    (0..36).filter(meets_ground).count() as f64 / 36.0
 }
 
 pub fn controller(document: &Document, bounds: &Bounds, camera: &Camera) -> Controller {

@@ -29,7 +29,7 @@ pub struct Observer {
 
 impl Default for Observer {
     fn default() -> Self {
-        Self { placing: Placing::Off, degrees: dvec2(-62.0, 24.0), zoom: 1.0, morph: 0.0, frozen: None }
+        Self { placing: Placing::Off, degrees: dvec2(-52.0, 24.0), zoom: 1.0, morph: 0.0, frozen: None }
     }
 }
 
@@ -68,7 +68,9 @@ impl Observer {
         // so the blend moves evenly instead of snapping to the cube at once.
         let to_cube = DMat4::from_translation(DVec3::Z * reach * 0.2) * DMat4::from_scale(dvec3(0.3, 0.3, 0.6) * reach);
         let to_clip = to_cube * lens.view_to_clip(viewport) / lens.fov_degrees().map_or(1.0, |_| depth);
-        let morph = (DMat4::IDENTITY * (1.0 - projected) + to_clip * projected) * rigid;
+        // The near plane grows only once what is left of the identity is about as small as its own w.
+        let left = (1.0 - projected) * lens.fov_degrees().map_or(1.0, |_| lens.near() / depth).powf(0.75 * projected);
+        let morph = (DMat4::IDENTITY * left + to_clip * (1.0 - left)) * rigid;
 
         // It lags behind the translation, which could not be seen otherwise, and catches up during the rotation.
         let lag = (pose.position() * translated).clamp_length_max(0.3 * reach) * (1.0 - rotated);
