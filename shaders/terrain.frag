@@ -15,7 +15,7 @@ layout(location = 5) flat in float pixel;
 layout(location = 3) in vec2 drape_uv;
 #endif
 #ifdef EXTRAS
-layout(location = 4) in vec2 level_and_culled;
+layout(location = 4) flat in vec2 level_and_culled;
 #endif
 layout(location = 0) out vec4 colour;
 

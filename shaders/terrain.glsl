@@ -11,12 +11,11 @@ layout(push_constant) uniform Draw {
 
 // This mirrors GroundUniforms in src/render/uniforms.rs. A vec4 named to_X is a scale and then an offset.
 layout(set = 0, binding = 1) uniform Ground {
-    ivec2 anchor;
-    ivec2 last;
+    // Its column and row.
+    vec2 anchor;
+    // Columns and rows per world unit.
+    vec2 to_grid;
     vec3 anchor_from_eye;
-    float anchor_texel;
-    // World units per column, per unit of the height texture, and per row.
-    vec3 spacing;
     // 0 for no contour lines.
     float contour_interval;
     vec4 to_cover;
@@ -31,9 +30,7 @@ layout(set = 0, binding = 1) uniform Ground {
     vec2 to_metres;
 } ground;
 
-layout(set = 1, binding = 0) uniform texture2D heights;
-layout(set = 1, binding = 1) uniform texture2D normals;
-layout(set = 1, binding = 2) uniform sampler exact;
+layout(set = 1, binding = 0) uniform texture2D normals;
 layout(set = 2, binding = 0) uniform texture2D cover;
 layout(set = 2, binding = 1) uniform texture2D detail;
 layout(set = 2, binding = 2) uniform texture2D drape;

@@ -52,6 +52,7 @@ pub fn run(arguments: &BenchArguments) -> Result<()> {
     let mut workspace = open::workspace(&arguments.scene, true, None)?;
     let mut offscreen = open::offscreen(&arguments.device, &workspace)?;
     let mut frame = Frame::new(&workspace);
+    open::warn_if_coarsened(&frame);
     offscreen.record(&workspace, &frame)?;
     offscreen.finish()?;
     let first_frame_ms = milliseconds(launched);

@@ -17,6 +17,7 @@ use crate::gpu::renderdoc::RenderDoc;
 use crate::gpu::{self, Device};
 use crate::progress::Progress;
 use crate::render::{Offscreen, Shaders};
+use crate::workspace::frame::Frame;
 use crate::workspace::{Action, Loaded, Look, Probe, Source, Workspace};
 use crate::{app, formats};
 
@@ -214,4 +215,8 @@ fn the_copied_command_line_opens_the_same_view() {
     let [ours, theirs] = [&first, &second].map(Frame::new);
     assert!(ours.matrices.view_projection.abs_diff_eq(theirs.matrices.view_projection, 1e-9));
     assert_eq!(state::of_everything(&first, &ours)["nodes"], state::of_everything(&second, &theirs)["nodes"]);
+}
+
+pub fn warn_if_coarsened(frame: &Frame) {
+    frame.shortfall().iter().for_each(|shortfall| log::warn!("{shortfall}"));
 }

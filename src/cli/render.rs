@@ -50,6 +50,7 @@ fn write(
     output: &Path,
     depth: Option<&Path>,
 ) -> Result<()> {
+    open::warn_if_coarsened(frame);
     picture::write_png(output, &offscreen.picture(workspace, frame)?)?;
     depth.map_or(Ok(()), |path| {
         picture::write_float_tiff(path, workspace.viewport.width(), &offscreen.distances(workspace, frame)?)

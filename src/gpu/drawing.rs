@@ -165,12 +165,26 @@ impl Drawing<'_> {
 
     /// Copies this frame's data to where the GPU can read it, and binds that as a vertex buffer.
     pub fn stream<T: bytemuck::Pod>(&mut self, binding: u32, items: &[T]) -> Result<()> {
-        let (buffer, offset, memory) = self.commands.reserve(size_of_val(items))?;
-        memory.copy_from_slice(bytemuck::cast_slice(items));
+        let (buffer, offset) = self.copy_to_stream(items)?;
         let (api, raw) = self.api();
         // SAFETY: recording, and the commands own the stream until the GPU has finished.
         unsafe { api.cmd_bind_vertex_buffers(raw, binding, &[buffer], &[offset]) };
         Ok(())
+    }
+
+    /// Like [`Drawing::stream`], for 32-bit indices.
+    pub fn stream_indices(&mut self, indices: &[u32]) -> Result<()> {
+        let (buffer, offset) = self.copy_to_stream(indices)?;
+        let (api, raw) = self.api();
+        // SAFETY: recording, and the commands own the stream until the GPU has finished.
+        unsafe { api.cmd_bind_index_buffer(raw, buffer, offset, vk::IndexType::UINT32) };
+        Ok(())
+    }
+
+    fn copy_to_stream<T: bytemuck::Pod>(&mut self, items: &[T]) -> Result<(vk::Buffer, u64)> {
+        let (buffer, offset, memory) = self.commands.reserve(size_of_val(items))?;
+        memory.copy_from_slice(bytemuck::cast_slice(items));
+        Ok((buffer, offset))
     }
 
     pub fn draw(&mut self, vertices: u32, instances: Range<u32>) {

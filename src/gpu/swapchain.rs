@@ -65,13 +65,10 @@ pub struct Swapchain {
 }
 
 fn semaphores(device: &Arc<Device>, name: &str, count: usize) -> Result<Vec<Owned<vk::Semaphore>>> {
-    // SAFETY: the default info is valid.
     let make = |index: usize| {
-        Ok(Owned::new(
-            device,
-            unsafe { device.raw.create_semaphore(&Default::default(), None) }?,
-            &format!("{name} {index}"),
-        ))
+        // SAFETY: the default info is valid.
+        let raw = unsafe { device.raw.create_semaphore(&Default::default(), None) }?;
+        Ok(Owned::new(device, raw, &format!("{name} {index}")))
     };
     (0..count).map(make).collect()
 }

@@ -24,7 +24,9 @@ impl Commands {
             Some((buffer, _)) if start + size <= buffer.size => (buffer, start),
             full => {
                 full.into_iter().for_each(|(buffer, _)| self.retain(&Arc::new(buffer)));
-                let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::TRANSFER_SRC;
+                let usage = vk::BufferUsageFlags::VERTEX_BUFFER
+                    | vk::BufferUsageFlags::INDEX_BUFFER
+                    | vk::BufferUsageFlags::TRANSFER_SRC;
                 let capacity = (start + size).next_power_of_two().max(1 << 20);
                 (Buffer::new(&self.device, "stream", capacity, usage, MemoryLocation::CpuToGpu)?, 0)
             }

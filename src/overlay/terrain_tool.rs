@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, panel: &mut Panel) {
     }
     look.lod_error = slider(ui, "LOD pixels", look.lod_error, 0.5..=16.0, true)
         .map_or(look.lod_error, |pixels| pixels.clamp(0.0, 1000.0));
+    panel.readout.frame.shortfall().into_iter().for_each(|shortfall| note(ui, shortfall));
     ui.checkbox(&mut look.contours, format!("Contour lines, every {} m", terrain.contour_interval()));
     if look != workspace.look {
         panel.act(Action::SetLook(look));

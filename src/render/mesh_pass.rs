@@ -1,6 +1,7 @@
 //! The scene's meshes, which share one vertex buffer and one index buffer.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
@@ -183,16 +184,13 @@ impl Materials<'_> {
         let point = Sampling { magnify_nearest: true, minify_nearest: true, no_mipmaps: true, ..Sampling::default() };
         let key @ (address, sampling) =
             (image.map(Arc::as_ptr), material.texture.as_ref().map_or(point, |texture| texture.sampling));
-        if !self.images.contains_key(&address) {
+        if let Entry::Vacant(entry) = self.images.entry(address) {
             let white = RgbaImage::from_pixel(1, 1, image::Rgba([255; 4]));
             let (name, picture) = image.map_or(("white".into(), &white), |image| (format!("{name} texture"), image));
-            self.images.insert(address, Resource::Texture(textures::colour_texture(commands, &name, picture)?));
+            entry.insert(Resource::Texture(textures::colour_texture(commands, &name, picture)?));
         }
-        if !self.samplers.contains_key(&sampling) {
-            self.samplers.insert(
-                sampling,
-                Resource::Sampler(textures::sampler(commands.device(), "material sampler", sampling)?),
-            );
+        if let Entry::Vacant(entry) = self.samplers.entry(sampling) {
+            entry.insert(Resource::Sampler(textures::sampler(commands.device(), "material sampler", sampling)?));
         }
         if !self.groups.contains_key(&key) {
             let resources = vec![self.images[&address].clone(), self.samplers[&sampling].clone()];

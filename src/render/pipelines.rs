@@ -69,7 +69,7 @@ impl Pipelines {
         const TEXTURE: Kind = Kind::SAMPLED_IMAGE;
         let view_set = BindLayout::new(device, "view set", &[Kind::UNIFORM_BUFFER; 2])?;
         let material_set = BindLayout::new(device, "material set", &[TEXTURE, Kind::SAMPLER])?;
-        let page_set = BindLayout::new(device, "page set", &[TEXTURE, TEXTURE, Kind::SAMPLER])?;
+        let page_set = BindLayout::new(device, "page set", &[TEXTURE])?;
         let land_set = BindLayout::new(device, "land set", &[TEXTURE, TEXTURE, TEXTURE, Kind::SAMPLER, Kind::SAMPLER])?;
         Ok(Self {
             format,

@@ -1,32 +1,30 @@
-//! The terrain: one instanced draw of a small grid for each page that is in view.
+//! The terrain: this frame's triangles, shaded from full-resolution normals and the baked cover.
 
 use std::mem::offset_of;
 use std::sync::Arc;
 
 use anyhow::Result;
-use ash::vk::{BufferUsageFlags as Usage, Format, VertexInputRate};
+use ash::vk::{Format, VertexInputRate};
 use glam::{DVec3, Mat4, UVec2, Vec2};
 
 use super::pipelines::{Key, Pipelines, Program};
 use super::uniforms::GroundUniforms;
 use super::{Pass, detail, mesh_pass, textures};
-use crate::gpu::{BindGroup, Buffer, Commands, ImageInfo, Resource, VertexInput};
+use crate::gpu::{BindGroup, Commands, ImageInfo, Resource, VertexInput};
 use crate::scene::{Sampling, Wrap};
-use crate::terrain::{CHUNK_CELLS, Chunk, Cover, Land, PAGE_CELLS, Samples, Terrain};
+use crate::terrain::{Cover, Land, PAGE_CELLS, Terrain, Vertex};
 use crate::workspace::frame::{Label, Role, View};
 use crate::workspace::{Mode, Workspace};
 
-pub const INPUTS: [VertexInput; 2] = [
-    VertexInput { stride: 4, rate: VertexInputRate::VERTEX, attributes: &[(Format::R8G8B8A8_UINT, 0)] },
-    VertexInput {
-        stride: size_of::<Chunk>(),
-        rate: VertexInputRate::INSTANCE,
-        attributes: &[
-            (Format::R32G32B32A32_UINT, offset_of!(Chunk, first_sample)),
-            (Format::R32G32B32_SFLOAT, offset_of!(Chunk, blend)),
-        ],
-    },
-];
+pub const INPUTS: [VertexInput; 1] = [VertexInput {
+    stride: size_of::<Vertex>(),
+    rate: VertexInputRate::VERTEX,
+    attributes: &[
+        (Format::R32G32B32_SFLOAT, offset_of!(Vertex, position)),
+        (Format::R32_SFLOAT, offset_of!(Vertex, pixel)),
+        (Format::R16G16_UINT, offset_of!(Vertex, level)),
+    ],
+}];
 
 /// Mirrors `Draw` in `shaders/terrain.glsl`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -40,50 +38,21 @@ struct Push {
 struct Page {
     first: UVec2,
     last: UVec2,
-    /// Its heights and normals, once they are uploaded.
+    /// Its normals, once they are uploaded.
     group: Option<Arc<BindGroup>>,
 }
 
 pub struct TerrainPass {
-    corners: Arc<Buffer>,
-    triangles: (Arc<Buffer>, u32),
-    edges: (Arc<Buffer>, u32),
     pages: Vec<Page>,
     /// The terrain as its normals were made. The shader steepens them if it is rescaled later.
     original: Terrain,
     /// All of the land set but the cover.
     shared: [Resource; 4],
-    exact: Resource,
     land: Option<(Arc<Cover>, Arc<BindGroup>)>,
-}
-
-/// A chunk's corners and triangles. The surface comes first, and then the skirts that hang from its four sides.
-fn chunk_mesh() -> (Vec<[u8; 4]>, Vec<u32>) {
-    const LAST: u32 = CHUNK_CELLS;
-    let at = |column: u32, row: u32| row * (LAST + 1) + column;
-    let mut corners: Vec<[u8; 4]> =
-        (0..=LAST as u8).flat_map(|row| (0..=LAST as u8).map(move |column| [column, row, 0, 0])).collect();
-    let cells = (0..LAST).flat_map(|row| (0..LAST).map(move |column| (column, row)));
-    let mut indices: Vec<u32> = cells
-        .flat_map(|(x, y)| [at(x, y), at(x, y + 1), at(x + 1, y + 1), at(x, y), at(x + 1, y + 1), at(x + 1, y)])
-        .collect();
-    // Anticlockwise from above, so that every skirt faces outwards.
-    let sides: [fn(u32) -> (u32, u32); 4] = [|i| (i, LAST), |i| (LAST, LAST - i), |i| (LAST - i, 0), |i| (0, i)];
-    let rim: Vec<u32> = sides.into_iter().flat_map(|side| (0..LAST).map(side)).map(|(x, y)| at(x, y)).collect();
-    let first_foot = corners.len();
-    for (here, next) in (0..rim.len()).map(|index| (index, (index + 1) % rim.len())) {
-        let [column, row, ..] = corners[rim[here] as usize];
-        corners.push([column, row, 1, 0]);
-        let [foot, next_foot] = [here, next].map(|index| (first_foot + index) as u32);
-        indices.extend([rim[here], foot, next_foot, rim[here], next_foot, rim[next]]);
-    }
-    (corners, indices)
 }
 
 impl TerrainPass {
     pub fn new(commands: &mut Commands, terrain: &Terrain) -> Result<Self> {
-        let (corners, indices) = chunk_mesh();
-        let edges = mesh_pass::edges_of(&indices[..(CHUNK_CELLS * CHUNK_CELLS * 6) as usize]);
         let (device, clamp) = (commands.device().clone(), Sampling { wrap: [Wrap::Clamp; 2], ..Sampling::default() });
         let sampler =
             |name: &str, sampling: Sampling| textures::sampler(&device, name, sampling).map(Resource::Sampler);
@@ -96,12 +65,6 @@ impl TerrainPass {
             .map(|drape| textures::colour_texture(commands, "terrain drape", &drape.image))
             .transpose()?;
         Ok(Self {
-            corners: commands.create_geometry("chunk corners", Usage::VERTEX_BUFFER, &corners)?,
-            triangles: (
-                commands.create_geometry("chunk indices", Usage::INDEX_BUFFER, &indices)?,
-                indices.len() as u32,
-            ),
-            edges: (commands.create_geometry("chunk edges", Usage::INDEX_BUFFER, &edges)?, edges.len() as u32),
             pages: terrain.relief.pages().map(|(first, last)| Page { first, last, group: None }).collect(),
             original: terrain.clone(),
             shared: [
@@ -110,10 +73,6 @@ impl TerrainPass {
                 sampler("clamped sampler", clamp)?,
                 sampler("repeating sampler", Sampling::default())?,
             ],
-            exact: sampler(
-                "height sampler",
-                Sampling { magnify_nearest: true, minify_nearest: true, no_mipmaps: true, ..clamp },
-            )?,
             land: None,
         })
     }
@@ -139,20 +98,8 @@ impl TerrainPass {
         if let Some(Page { first, last, group }) =
             self.pages.iter_mut().filter(|page| page.group.is_none()).min_by_key(distance)
         {
-            let (first, last, grid) = (*first, *last, &terrain.relief.grid);
+            let (first, last) = (*first, *last);
             let (size, name) = (last - first + 1, format!("page {}", first / PAGE_CELLS));
-            let format =
-                if matches!(grid.samples, Samples::Integer(_)) { Format::R16_UNORM } else { Format::R32_SFLOAT };
-            let heights = commands.create_texture(
-                &format!("{name} heights"),
-                ImageInfo::texture(size, format, false),
-                |start, memory| {
-                    let bytes = |row: u32| grid.bytes(row, first.x..last.x + 1);
-                    (first.y + start..)
-                        .zip(memory.chunks_mut(bytes(0).len()))
-                        .for_each(|(row, memory)| memory.copy_from_slice(bytes(row)));
-                },
-            )?;
             let normals = commands.create_texture(
                 &format!("{name} normals"),
                 ImageInfo::texture(size, Format::R8G8_UNORM, true),
@@ -160,11 +107,7 @@ impl TerrainPass {
                     self.original.write_normals(first + UVec2::Y * start, last, memory);
                 },
             )?;
-            *group = Some(BindGroup::new(
-                &pipelines.page_set,
-                &name,
-                vec![Resource::Texture(heights), Resource::Texture(normals), self.exact.clone()],
-            )?);
+            *group = Some(BindGroup::new(&pipelines.page_set, &name, vec![Resource::Texture(normals)])?);
         }
         Ok(self.pages.iter().any(|page| page.group.is_none()))
     }
@@ -182,33 +125,27 @@ impl TerrainPass {
 
     pub fn draw(&self, pass: &mut Pass) -> Result<()> {
         let (view, look) = (pass.view, pass.workspace.look);
-        let Some((_, land)) = self.land.as_ref().filter(|_| !view.chunks.is_empty()) else { return Ok(()) };
+        let Some((_, land)) = self.land.as_ref().filter(|_| !view.surface.pieces().is_empty()) else { return Ok(()) };
         let wireframe = look.mode == Mode::Wireframe;
-        let (indices, count) = if wireframe { &self.edges } else { &self.triangles };
         let extras = look.mode != Mode::Shaded || look.contours || view.subject.is_some();
         let features = [extras, self.original.land == Land::Dunes, self.original.drape.is_some()];
         let pages_across = self.original.relief.grid.last().x.div_ceil(PAGE_CELLS);
-        let page_of = |chunk: &Chunk| (chunk.first_sample / PAGE_CELLS).dot(UVec2::new(1, pages_across)) as usize;
         pass.labelled(Label::Terrain, |pass| {
             pass.bind(Key { program: Program::Terrain, features, wireframe, blend: false })?;
             pass.drawing.set_tests(true, view.role != Role::Pasted, false);
             pass.drawing.bind_group(2, land);
-            pass.drawing.bind_geometry(&self.corners, indices);
-            pass.drawing.stream(1, &view.chunks)?;
-            let mut first = 0;
-            for chunks in view.chunks.chunk_by(|a, b| page_of(a) == page_of(b)) {
-                let (page, end) = (&self.pages[page_of(&chunks[0])], first + chunks.len() as u32);
-                if let Some(group) = &page.group {
-                    pass.drawing.bind_group(1, group);
-                    pass.drawing.push(&Push {
-                        wvp: view.terrain_wvp,
-                        page_first: page.first,
-                        page_size: page.last - page.first + 1,
-                    });
-                    pass.drawing.draw_indexed(0..*count, 0, first..end);
-                    *pass.triangles += u64::from(self.triangles.1 / 3) * chunks.len() as u64;
-                }
-                first = end;
+            for piece in view.surface.pieces() {
+                let page = &self.pages[(piece.page.y * pages_across + piece.page.x) as usize];
+                let Some(group) = &page.group else { continue };
+                let edges = wireframe.then(|| mesh_pass::edges_of(&piece.triangles.indices));
+                let indices = edges.as_ref().unwrap_or(&piece.triangles.indices);
+                pass.drawing.bind_group(1, group);
+                pass.drawing.stream(0, &piece.triangles.vertices)?;
+                pass.drawing.stream_indices(indices)?;
+                let (page_first, page_size) = (page.first, page.last - page.first + 1);
+                pass.drawing.push(&Push { wvp: view.terrain_wvp, page_first, page_size });
+                pass.drawing.draw_indexed(0..indices.len() as u32, 0, 0..1);
+                *pass.triangles += piece.triangles.indices.len() as u64 / 3;
             }
             pass.drawing.timestamp("terrain");
             Ok(())

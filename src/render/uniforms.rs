@@ -1,9 +1,9 @@
 //! The uniform blocks, laid out as the shaders read them. Positions are relative to the eye.
 
-use glam::{DMat4, DVec2, DVec3, Mat4, UVec2, Vec2, Vec3, Vec4, dvec2, dvec3, dvec4};
+use glam::{DMat4, DVec2, DVec3, Mat4, Vec2, Vec3, Vec4, dvec2, dvec4};
 
 use super::atmosphere::{self, Atmosphere};
-use crate::terrain::{Cover, Land, Samples, Terrain};
+use crate::terrain::{Cover, Land, Terrain};
 use crate::workspace::Workspace;
 use crate::workspace::frame::View;
 
@@ -60,11 +60,9 @@ impl ViewUniforms {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct GroundUniforms {
-    anchor: UVec2,
-    last: UVec2,
+    anchor: Vec2,
+    to_grid: Vec2,
     anchor_from_eye: Vec3,
-    anchor_texel: f32,
-    spacing: Vec3,
     contour_interval: f32,
     to_cover: Vec4,
     to_drape: Vec4,
@@ -80,17 +78,14 @@ fn scale_and_offset(scale: DVec2, offset: DVec2) -> Vec4 {
 
 impl GroundUniforms {
     pub fn new(terrain: &Terrain, cover: &Cover, view: &View, steepness: Vec2, contours: bool) -> Self {
-        let (grid, cell, eye) = (&terrain.relief.grid, terrain.scale.cell, view.eye - terrain.position);
-        let units_per_texel = if matches!(grid.samples, Samples::Integer(_)) { 65535.0 } else { 1.0 };
+        let (anchor, eye) = (view.surface.anchor, view.eye - terrain.position);
         let detail = detail_sizes(terrain).map(|size| (eye / size).rem_euclid(DVec3::ONE).extend(1.0 / size).as_vec4());
         let [shore, trees, snow, wander] = bands(terrain).map(|metres| metres * terrain.exaggeration);
         let drape = terrain.drape.as_ref().map_or(Default::default(), |drape| drape.grid_to_uv);
         Self {
-            anchor: view.anchor,
-            last: grid.last(),
-            anchor_from_eye: (terrain.sample_point(view.anchor) - view.eye).as_vec3(),
-            anchor_texel: grid.at(view.anchor) / units_per_texel as f32,
-            spacing: dvec3(cell.x, terrain.rise_per_unit() * units_per_texel, -cell.y).as_vec3(),
+            anchor: anchor.as_vec2(),
+            to_grid: (dvec2(1.0, -1.0) / terrain.scale.cell).as_vec2(),
+            anchor_from_eye: (terrain.sample_point(anchor) - view.eye).as_vec3(),
             contour_interval: if contours { terrain.contour_interval() as f32 } else { 0.0 },
             to_cover: scale_and_offset((cover.size * cover.stride).as_dvec2().recip(), 0.5 / cover.size.as_dvec2()),
             to_drape: scale_and_offset(dvec2(drape.x_axis.x, drape.y_axis.y), drape.translation),

@@ -46,6 +46,11 @@ impl Sample for f32 {
     }
 }
 
+/// Whether a cell, or a larger square, is split from north-west to south-east. They alternate like a chessboard's.
+pub(super) fn falls_south_east(square: UVec2) -> bool {
+    square.element_sum().is_multiple_of(2)
+}
+
 /// Rows run from north to south. Both sides are at least 2.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Grid {
@@ -68,11 +73,6 @@ impl Grid {
     pub(super) fn span(&self, row: u32, columns: Range<u32>) -> Range<usize> {
         let start = row as usize * self.size.x as usize;
         start + columns.start as usize..start + columns.end as usize
-    }
-
-    /// Part of a row, as it lies in memory.
-    pub fn bytes(&self, row: u32, columns: Range<u32>) -> &[u8] {
-        with_samples!(&self.samples, values => bytemuck::cast_slice(&values[self.span(row, columns)]))
     }
 
     pub fn flip_rows(&mut self) {

@@ -9,10 +9,11 @@ use crate::bounds::Bounds;
 use crate::camera::{Camera, Frustum, Viewport};
 
 const COLUMNS: usize = 1024;
-/// The rows, or columns, of a chunk's vertices that stand for it as an occluder.
+/// The rows, or columns, that stand for a chunk as an occluder, in eighths of its width.
 const LINES: [u32; 2] = [2, 6];
 
 /// The skyline as a level camera would see it, so that pitch and roll do not matter.
+#[derive(Clone)]
 pub struct Horizon {
     eye: DVec3,
     /// The direction of the camera's look, in X and Z.
@@ -55,20 +56,27 @@ impl Horizon {
         columns.is_some_and(|slopes| slopes.iter().all(|&slope| slope > most.y))
     }
 
-    /// Adds a chunk that is drawn at most `sag` below its own samples.
+    /// Adds a chunk that is drawn at most `sag` below the true ground.
     pub(super) fn raise(&mut self, terrain: &Terrain, chunk: ChunkId, sag: f64) {
         let (grid, first, cell) = (&terrain.relief.grid, chunk.first_sample(), terrain.scale.cell);
-        let corner = terrain.sample_point(first) - self.eye;
+        if chunk.last_sample().cmpgt(grid.last()).any() {
+            return;
+        }
+        let (corner, errors) = (terrain.sample_point(first) - self.eye, &terrain.relief.errors);
         let (origin, base, rise) =
             (self.turned(corner - DVec3::Y * sag), grid.at(first), terrain.rise_per_unit() as f32);
         let [east, south] = [DVec3::X * cell.x, DVec3::NEG_Z * cell.y].map(|step| self.turned(step));
         // The lines that run across the view cover the most of it.
         let (along, apart) = if corner.z.abs() > corner.x.abs() { (UVec2::X, UVec2::Y) } else { (UVec2::Y, UVec2::X) };
         for line in LINES {
+            let steps_to = |index: u32| (along * index + apart * line) << chunk.level;
+            // How far the true ground may dip between two points of the line.
+            let dip = |index: u32| errors.code(first + (steps_to(index) + steps_to(index + 1)) / 2);
             let vertex = |index: u32| {
-                let place = (first + ((along * index + apart * line) << chunk.level)).min(grid.last());
-                let steps = (place - first).as_vec2();
-                projected(origin + east * steps.x + south * steps.y + Vec3::Y * ((grid.at(place) - base) * rise))
+                let dip = dip(index.saturating_sub(1)).max(dip(index.min(CHUNK_CELLS - 1)));
+                let sample = grid.at(first + steps_to(index)) - if chunk.level > 0 { errors.decode(dip) } else { 0.0 };
+                let steps = steps_to(index).as_vec2();
+                projected(origin + east * steps.x + south * steps.y + Vec3::ZERO.with_y((sample - base) * rise))
             };
             let mut points = [Vec2::ZERO; CHUNK_CELLS as usize + 1];
             if (0..).zip(&mut points).all(|(index, point)| vertex(index).map(|found| *point = found).is_some()) {

@@ -1,12 +1,16 @@
 //! A height field: where it lies, the ground under a point, and which parts of it to draw.
 
 mod cover;
+mod cull;
 pub mod dunes;
+mod errors;
 mod grid;
 mod horizon;
-mod lod;
 mod normals;
 mod quadtree;
+mod refine;
+mod sight;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod voids;
@@ -17,9 +21,11 @@ pub use cover::{Cover, Lighting, Post, Sun};
 use glam::{DAffine2, DVec2, DVec3, UVec2, Vec3Swizzles, dvec2, dvec3, uvec2};
 pub use grid::{Grid, Samples};
 pub use horizon::Horizon;
-pub use lod::{Chunk, Sight, Tolerance};
-use quadtree::ChunkId;
-pub use quadtree::{CHUNK_CELLS, PAGE_CELLS};
+pub use quadtree::PAGE_CELLS;
+use quadtree::{CHUNK_CELLS, ChunkId};
+pub use refine::Vertex;
+pub use sight::{Audience, Sight};
+pub use surface::Surface;
 
 use crate::bounds::{Bounds, Ray};
 use crate::progress::Progress;
@@ -32,6 +38,7 @@ pub struct Relief {
     /// The least and greatest sample.
     pub range: DVec2,
     tree: quadtree::Quadtree,
+    errors: errors::Errors,
 }
 
 impl Relief {
@@ -42,9 +49,10 @@ impl Relief {
         if voids as u64 == grid.size.as_u64vec2().element_product() {
             return None;
         }
-        let tree = quadtree::Quadtree::new(&grid, progress);
-        let range = dvec2(tree.whole().lowest.into(), tree.whole().highest.into());
-        Some(Self { grid, voids, range, tree })
+        let tree = quadtree::Quadtree::new(&grid);
+        let quadtree::Extent { lowest, highest } = tree.whole();
+        let errors = errors::Errors::new(&grid, highest - lowest, tree.widest(), progress);
+        Some(Self { grid, voids, range: dvec2(lowest.into(), highest.into()), tree, errors })
     }
 
     /// The first and last sample of each page, row by row. Neighbours share their border.
@@ -163,8 +171,12 @@ impl Terrain {
     pub fn nearest_ground(&self, point: DVec3) -> f64 {
         let grid = &self.relief.grid;
         let place = self.to_grid(point).max(DVec2::ZERO).min(grid.last().as_dvec2());
-        let corners = cell_corners(place.as_uvec2()).map(|corner| f64::from(grid.at(corner)));
-        self.to_world(place, quadtree::on_triangles(corners, place.x.fract(), place.y.fract())).y
+        let cell = place.as_uvec2();
+        let [start, beside, end, below] = cell_corners(cell).map(|corner| f64::from(grid.at(corner)));
+        let (across, down) = ((place.x - f64::from(cell_corners(cell)[0].x)).abs(), place.y.fract());
+        let third = if across > down { beside } else { below };
+        let sample = start + (third - start) * across.max(down) + (end - third) * across.min(down);
+        self.to_world(place, sample).y
     }
 
     pub fn map_coordinates(&self, point: DVec3) -> Option<DVec2> {
@@ -183,8 +195,8 @@ impl Terrain {
             if chunk.level == 0 {
                 let (first, last) = (chunk.first_sample(), chunk.last_sample().min(self.relief.grid.last()));
                 for cell in (first.y..last.y).flat_map(|row| (first.x..last.x).map(move |column| uvec2(column, row))) {
-                    let [nw, ne, sw, se] = cell_corners(cell).map(|corner| self.sample_point(corner));
-                    met |= ray.stop_at([nw, se, ne]) | ray.stop_at([nw, sw, se]);
+                    let [start, beside, end, below] = cell_corners(cell).map(|corner| self.sample_point(corner));
+                    met |= ray.stop_at([start, end, beside]) | ray.stop_at([start, below, end]);
                 }
             }
         }
@@ -201,6 +213,8 @@ impl Terrain {
     }
 }
 
+/// The northern end of the cell's diagonal, the corner beside that, the southern end, and the remaining corner.
 fn cell_corners(cell: UVec2) -> [UVec2; 4] {
-    [cell, cell + UVec2::X, cell + UVec2::Y, cell + 1]
+    let (start, end) = if grid::falls_south_east(cell) { (cell.x, cell.x + 1) } else { (cell.x + 1, cell.x) };
+    [uvec2(start, cell.y), uvec2(end, cell.y), uvec2(end, cell.y + 1), uvec2(start, cell.y + 1)]
 }

@@ -144,7 +144,7 @@ impl Workspace {
             document.scene.set_placement(id, old.scene.placement(id)).ok();
         }
         self.selection = document.scene.children(None).iter().copied().find(|&id| id >= known);
-        document.notices[old.notices.len()..].to_vec().into_iter().for_each(|notice| self.tell(notice));
+        document.notices[old.notices.len()..].iter().for_each(|notice| self.tell(notice.clone()));
         self.source.files.extend(source.files);
         (self.bounds, self.document, self.cover) = (document.bounds(), document, cover);
         self.generation += 1;

@@ -21,7 +21,7 @@ impl Lab {
         if !data.is_dir() {
             // Written directly, so that the harness does not swallow it.
             let test = std::thread::current().name().unwrap().to_owned();
-            writeln!(std::io::stderr(), "SKIPPED {test}: there is no ../shared/data").unwrap();
+            std::io::stderr().write_all(format!("SKIPPED {test}: there is no ../shared/data\n").as_bytes()).unwrap();
             return None;
         }
         std::os::unix::fs::symlink(data, lab.path("data")).unwrap();

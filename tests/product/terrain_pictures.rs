@@ -31,14 +31,16 @@ impl Ground {
         Self::new(lab, side, 10.0, |x, y| (0..7).map(|octave| ridge(x, y, octave)).sum())
     }
 
-    /// On the two triangles of each cell, split from north-west to south-east.
+    /// On the two triangles of each cell, whose diagonals alternate from north-west to south-east in the first.
     fn at(&self, point: DVec3) -> f64 {
         let last = (self.side - 1) as f64;
         let place =
             (point.xz() * dvec2(1.0, -1.0) / self.cell + last / 2.0).clamp(DVec2::ZERO, DVec2::splat(last - 1e-9));
-        let corner =
-            |x: usize, y: usize| f64::from(self.heights[(place.y as usize + y) * self.side + place.x as usize + x]);
-        let (x, y) = (place.x.fract(), place.y.fract());
+        let flip = (place.x as usize + place.y as usize) % 2;
+        let corner = |x: usize, y: usize| {
+            f64::from(self.heights[(place.y as usize + y) * self.side + place.x as usize + (x ^ flip)])
+        };
+        let (x, y) = ((place.x.fract() - flip as f64).abs(), place.y.fract());
         let third = if x > y { corner(1, 0) } else { corner(0, 1) };
         corner(0, 0) * (1.0 - x.max(y)) + third * (x - y).abs() + corner(1, 1) * x.min(y)
     }

@@ -115,6 +115,12 @@ impl Frame {
         &self.views[..self.count]
     }
 
+    /// Says so if the terrain has less detail than was asked for.
+    pub fn shortfall(&self) -> Option<String> {
+        let pixels = self.views().iter().find_map(|view| view.surface.coarsened_to)?;
+        Some(format!("The terrain may be {pixels} pixels off, since more detail would take too many triangles."))
+    }
+
     /// The WVP that the camera pushes for a node that it draws alone.
     pub fn pushed_for(&self, id: NodeId) -> Option<Mat4> {
         let batches = &self.views().iter().find(|view| view.role == Role::Camera)?.batches;

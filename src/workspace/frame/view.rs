@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use glam::{DMat4, DVec2, DVec3, Mat4, UVec2, dvec2};
+use glam::{DMat4, DVec2, DVec3, Mat4, dvec2};
 
 use super::Area;
 use super::batches::{Batch, Batches};
@@ -10,7 +10,7 @@ use super::guides::Guides;
 use crate::bounds::Ray;
 use crate::camera::{Camera, Frustum, Lens, clip_to_gpu};
 use crate::scene::Scene;
-use crate::terrain::{Chunk, Horizon, Sight, Terrain, Tolerance};
+use crate::terrain::{Audience, Horizon, Sight, Surface};
 use crate::workspace::{Mode, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -45,13 +45,11 @@ pub struct View {
     pub subject: Option<Camera>,
     /// How far the world has been morphed towards the subject's clip volume.
     pub projected: f64,
-    /// The sample nearest the eye: the origin of the terrain's model space.
-    pub anchor: UVec2,
     pub terrain_wvp: Mat4,
     pub sky_wvp: Mat4,
     /// For whatever is given relative to the eye.
     pub eye_wvp: Mat4,
-    pub chunks: Vec<Chunk>,
+    pub surface: Surface,
     pub batches: Batches,
     pub guides: Guides,
 }
@@ -92,35 +90,27 @@ impl View {
             _ if workspace.look.culling => frustum,
             _ => Frustum::everything(),
         };
-        let sight = |camera: &Camera, frustum, shape| Sight {
-            frustum,
-            tolerance: Tolerance::new(camera, shape, workspace.look.lod_error),
-        };
-        let own = sight(&camera, frustum, shape);
+        let own = Sight::new(&camera, shape, frustum);
         let subjects =
-            self.subject.map(|subject| sight(&subject, Frustum::new(subject.world_to_clip(viewport)), viewport));
-        self.chunks.clear();
+            self.subject.map(|subject| Sight::new(&subject, viewport, Frustum::new(subject.world_to_clip(viewport))));
+        self.surface.clear();
         if let Some(terrain) = workspace.document.terrain() {
             let is_solid = workspace.look.culling && workspace.look.mode != Mode::Wireframe && role != Role::Pasted;
             let horizon = Horizon::new(terrain, &self.subject.unwrap_or(camera), viewport).filter(|_| is_solid);
-            self.choose_chunks(terrain, &own, subjects.as_ref(), horizon);
+            let (observer, pixels) = (subjects.and(Some(own)), workspace.look.lod_error);
+            self.surface.update(terrain, Audience { camera: subjects.unwrap_or(own), observer, pixels }, horizon);
+            let to_anchor = DMat4::from_translation(terrain.sample_point(self.surface.anchor) - self.eye);
+            self.terrain_wvp = clip_to_gpu(self.eye_to_clip * to_anchor);
         }
         let culling = subjects.map(|sight| sight.frustum);
         self.batches.update(workspace, &frustum, culling.as_ref(), self.eye, self.eye_to_clip);
         self.guides.update(workspace, role, &camera, self.subject.as_ref(), outlook.as_ref());
     }
 
-    fn choose_chunks(&mut self, terrain: &Terrain, own: &Sight, subjects: Option<&Sight>, horizon: Option<Horizon>) {
-        self.anchor = terrain.to_grid(self.eye).round().as_uvec2().min(terrain.relief.grid.last());
-        self.terrain_wvp =
-            clip_to_gpu(self.eye_to_clip * DMat4::from_translation(terrain.sample_point(self.anchor) - self.eye));
-        terrain.select(subjects.unwrap_or(own), horizon, subjects.and(Some(own)), &mut self.chunks);
-    }
-
     /// In the order drawn.
     pub fn pushed(&self) -> impl Iterator<Item = (Label<'_>, Mat4)> {
         let batch = |batch| (Label::Batch(batch), batch.wvp);
-        let terrain = (!self.chunks.is_empty()).then_some((Label::Terrain, self.terrain_wvp));
+        let terrain = (!self.surface.pieces().is_empty()).then_some((Label::Terrain, self.terrain_wvp));
         let guides = (!self.guides.is_empty()).then_some((Label::Guides, self.eye_wvp));
         let opaque = self.batches.opaque.iter().map(batch).chain(terrain);
         opaque.chain([(Label::Sky, self.sky_wvp)]).chain(self.batches.blended.iter().map(batch)).chain(guides)
