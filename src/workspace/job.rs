@@ -11,6 +11,11 @@ impl<T: Send + 'static> Job<T> {
         Self(Some(std::thread::spawn(work)))
     }
 
+    /// For work that uses rayon. It gets threads of its own, since frames need the global ones and cannot wait.
+    pub fn start_parallel(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::start(|| rayon::ThreadPoolBuilder::new().build().expect("threads can be started").install(work))
+    }
+
     /// The result, once.
     pub fn poll(&mut self) -> Option<Result<T>> {
         let finished = self.0.take_if(|thread| thread.is_finished())?;

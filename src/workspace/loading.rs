@@ -115,7 +115,7 @@ impl Workspace {
         let draft = if source.adds { Draft::of(&self.document) } else { Draft::default() };
         let progress = Arc::new(Progress::default());
         let (their_source, their_progress) = (source.clone(), progress.clone());
-        let job = Job::start(move || Ok(their_source.load_onto(draft, &their_progress)?.lit(&their_progress)));
+        let job = Job::start_parallel(move || Ok(their_source.load_onto(draft, &their_progress)?.lit(&their_progress)));
         (self.loading, self.question) = (Some(Loading { source, recovered, progress, job }), None);
     }
 
@@ -179,7 +179,7 @@ impl Workspace {
         if let Some(terrain) = self.document.terrain().filter(|_| std::mem::take(&mut self.cover_is_stale)) {
             let (terrain, lighting) = (terrain.clone(), lighting(&self.document));
             if self.baked.replace(lighting.clone()).as_ref() != Some(&lighting) {
-                self.baking = Some(Job::start(move || Cover::bake(&terrain, &lighting)));
+                self.baking = Some(Job::start_parallel(move || Cover::bake(&terrain, &lighting)));
             }
         }
         self.baking.is_some()
