@@ -32,16 +32,15 @@ fn paint(ui: &Ui, cell: Rect, text: String, colour: Color32) {
     ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, text, FontId::monospace(11.5), colour);
 }
 
+fn paint_label(ui: &Ui, row: Rect, label: &str, colour: Color32) {
+    let colour = if colour == TEXT { MUTED } else { colour };
+    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, label, FontId::proportional(12.5), colour);
+}
+
 /// A label, and then values right-aligned in equal columns.
 pub fn row(ui: &mut Ui, label: &str, values: &[String], colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT - 2.0), Sense::hover());
-    ui.painter().text(
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        label,
-        FontId::proportional(12.5),
-        if colour == TEXT { MUTED } else { colour },
-    );
+    paint_label(ui, rect, label, colour);
     let step = (rect.width() - LABEL_WIDTH) / values.len() as f32;
     for (index, value) in values.iter().enumerate() {
         let right = rect.left() + LABEL_WIDTH + step * (index + 1) as f32;
@@ -120,13 +119,7 @@ pub fn fields<const N: usize>(
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
         let size = vec2((ui.available_width() - LABEL_WIDTH) / N.max(3) as f32 - 3.0, 19.0);
         let (rect, _) = ui.allocate_exact_size(vec2(LABEL_WIDTH, size.y), Sense::hover());
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            label,
-            FontId::proportional(12.5),
-            if colour == TEXT { MUTED } else { colour },
-        );
+        paint_label(ui, rect, label, colour);
         (ui.visuals_mut().override_text_color, ui.spacing_mut().interact_size) = (Some(colour), size);
         for value in &mut values {
             // Padding on the left keeps the decimal point still.
