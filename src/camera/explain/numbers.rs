@@ -27,6 +27,8 @@ pub enum Order {
 pub enum PasteError {
     #[error("found {0} numbers, but a matrix has 16, or 12 without its 0 0 0 1{hint}", hint = count_hint(*.0))]
     Count(usize),
+    #[error("the sign of {0:?} is unclear; write a minus straight before its digits")]
+    UnclearSign(String),
     #[error("the text is over 1 MiB, far more than one matrix")]
     TooLong,
 }
@@ -52,11 +54,13 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-/// Matches, in order of preference: text whose digits are not values, a value, or a name.
+/// Matches, in order of preference: a spoilt value, text whose digits are not values, a value, or a name.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?imx)
-          //.*$ | /\*(?s:.*?)\*/ | (?:^|\s)\#.*$              # comments
+          (?P<failed>(?:^|\s)?\#(?:div/0!|value!|num!|ref!|name\?|n/a))         # a spreadsheet's errors
+        | (?P<unclear>(?:^|[\s,;"])\([\d.]+\) | [\d.]*\d-(?:[,;"\s]|$) | [,(\[{]\ *-\ +[\d.]+)   # (1), 1- and - 1
+        | //.*$ | /\*(?s:.*?)\*/ | (?:^|\s)\#.*$              # comments
         | \b0x[0-9a-f]+ | \$\d+                               # addresses, gdb's history
         | <[\w\s,:]*>                                         # mat<4, 4, float>
         | \b[fi](?:32|64)\s*;\s*\d+\s*\](?:\s*;\s*\d+\s*\])?  # [[f32; 4]; 4]
@@ -90,7 +94,8 @@ struct Number {
 
 fn scan(text: &str) -> Vec<Number> {
     let number = |token: regex::Captures| {
-        if let Some(special) = token.name("special").map(|found| found.as_str().to_lowercase()) {
+        if let Some(special) = token.name("special").or(token.name("failed")).map(|found| found.as_str().to_lowercase())
+        {
             let magnitude = if special.contains("inf") || special.contains('∞') { f64::INFINITY } else { f64::NAN };
             let value = if special.starts_with('-') { -magnitude } else { magnitude };
             return Some(Number { value, decimals: 0, significant: 0 });
@@ -111,6 +116,11 @@ impl Pasted {
             return Err(PasteError::TooLong);
         }
         let text = text.replace(['−', '–', '‒', '‐', '‑', '﹣', '－'], "-").replace("\r\n", "\n").replace('\r', "\n");
+        if let Some(unclear) = TOKEN.captures_iter(&text).find_map(|token| token.name("unclear")) {
+            return Err(PasteError::UnclearSign(
+                unclear.as_str().trim_matches([',', ';', '"', ' ', '\t', '\n']).into(),
+            ));
+        }
         let is_matrix = |numbers: &Vec<Number>| matches!(numbers.len(), 12 | 16);
         let mut numbers = scan(&text);
         if !is_matrix(&numbers) {

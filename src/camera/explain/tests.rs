@@ -215,6 +215,26 @@ fn a_wrong_count_is_reported() {
 }
 
 #[test]
+fn a_minus_that_is_not_straight_before_its_digits_is_never_dropped() {
+    let with = |cell: &str| Pasted::parse(&format!("1,0,0,{cell}\n0,1,0,0\n0,0,1,0\n0,0,0,1"));
+    for cell in ["(0.5)", "0.5-", "- 0.5"] {
+        assert_eq!(with(cell), Err(PasteError::UnclearSign(cell.into())));
+    }
+    for (cell, value) in [("np.float64(0.5)", 0.5), ("(float)(0.5)", 0.5), ("-0.5 // (1) - 2-", -0.5)] {
+        assert_eq!(with(cell).unwrap().values.w_axis.x, value, "{cell}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_error_is_a_nan_and_not_a_comment() {
+    for gap in [",", "\t"] {
+        let values = Pasted::parse(&"#DIV/0!,0,0,5\n0,#N/A,0,6\n0,0,1,7\n0,0,0,1".replace(',', gap)).unwrap().values;
+        assert!(values.x_axis.x.is_nan() && values.y_axis.y.is_nan());
+        assert_eq!(values.w_axis.to_array(), [5.0, 6.0, 7.0, 1.0]);
+    }
+}
+
+#[test]
 fn twelve_numbers_are_completed_in_either_shape() {
     for text in [
         "1 0 0 5\n0 1 0 6\n0 0 1 7",
