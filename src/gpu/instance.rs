@@ -39,7 +39,13 @@ impl Instance {
         let offers = |name: &CStr| offered.iter().any(|extension| text_of(&extension.extension_name) == name);
         let mut extensions: Vec<&CStr> = surface_extensions.iter().map(CString::as_c_str).collect();
         if let Some(missing) = extensions.iter().find(|name| !offers(name)) {
-            anyhow::bail!("{NO_DRIVER} (nothing offers {})", missing.to_string_lossy());
+            ensure!(offers(vk::KhrSurfaceFn::name()), NO_DRIVER);
+            let remedy =
+                if *missing == vk::KhrWaylandSurfaceFn::name() { "; unset WAYLAND_DISPLAY to use X11" } else { "" };
+            anyhow::bail!(
+                "the Vulkan driver cannot draw in this window: it lacks {}{remedy}",
+                missing.to_string_lossy()
+            );
         }
         // MoltenVK is listed only for programs that ask for portability drivers.
         let portability = vk::KhrPortabilityEnumerationFn::name();
