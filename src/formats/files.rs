@@ -1,7 +1,7 @@
 //! Reading and writing files within limits, and without leaving half of one behind.
 
 use std::fs::File;
-use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -42,9 +42,13 @@ pub fn open(path: &Path) -> Result<(File, u64)> {
     Ok((File::open(path)?, metadata.len()))
 }
 
-pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
-    let (_, length) = open(path)?;
+fn check_length(length: u64, limit_mib: u64) -> Result<()> {
     ensure!(length <= limit_mib << 20, "it is {} MiB, over the limit of {limit_mib} MiB for such files", length >> 20);
+    Ok(())
+}
+
+pub fn read(path: &Path, limit_mib: u64) -> Result<Vec<u8>> {
+    check_length(open(path)?.1, limit_mib)?;
     Ok(std::fs::read(path)?)
 }
 
@@ -68,6 +72,14 @@ pub fn open_metered<'a>(path: &Path, progress: &'a Progress) -> Result<(BufReade
     let (file, length) = open(path)?;
     progress.begin("Reading", length);
     Ok((BufReader::new(Metered(file, progress)), length))
+}
+
+/// Text that is decoded as it is read.
+pub fn open_text<'a>(path: &Path, limit_mib: u64, progress: &'a Progress) -> Result<impl BufRead + use<'a>> {
+    let (source, length) = open_metered(path, progress)?;
+    check_length(length, limit_mib)?;
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    Ok(BufReader::new(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(source)))
 }
 
 impl Read for Metered<'_> {

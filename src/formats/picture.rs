@@ -30,6 +30,12 @@ pub fn check_texture_size(width: u32, height: u32) -> Result<()> {
     Ok(())
 }
 
+/// How many pixels a texture has, from its header.
+pub fn texels(source: impl BufRead + Seek) -> Result<u64> {
+    let (width, height) = decoder(source)?.dimensions();
+    check_texture_size(width, height).map(|()| u64::from(width) * u64::from(height))
+}
+
 pub fn read_texture(source: impl BufRead + Seek) -> Result<RgbaImage> {
     let decoder = decoder(source)?;
     check_texture_size(decoder.dimensions().0, decoder.dimensions().1)?;

@@ -30,7 +30,9 @@ impl Question {
             let text = match unclear {
                 Unclear::Encoding => format!("{name} is a colour image. How do its colours hold heights?"),
                 Unclear::RawSize(bytes) => {
-                    format!("{name} has no header, and its {bytes} bytes are not a square. How many samples has it?")
+                    format!(
+                        "{name} has no header, and its {bytes} bytes do not read as a square. How many samples has it?"
+                    )
                 }
             };
             widgets::coloured(ui, TEXT, &text);

@@ -1,6 +1,6 @@
 //! Whatever is wrong, the answer is one clear message.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::gltf_files::square;
 use crate::lab::{Lab, assert_refusal, output};
@@ -87,6 +87,37 @@ fn oversized_terrains_are_refused_from_their_headers() {
     for name in ["huge.asc", "huge.tif", "huge.r16"] {
         lab.refuses(&format!("state {name}"), &[name, "60000x60000", "limit"]);
     }
+}
+
+#[test]
+fn small_files_that_would_unfold_without_bound_are_refused() {
+    let lab = Lab::new();
+    // A fan with no normals has three vertices for each of its positions.
+    let mut model = square(&lab);
+    model["accessors"][0]["count"] = json!(30_000_000);
+    lab.write("fan.gltf", model.to_string());
+    lab.refuses("state fan.gltf", &["fan.gltf", "90000000 vertices", "limit"]);
+
+    let mut model = square(&lab);
+    image::GrayImage::new(2048, 2048).save(lab.path("texels.png")).unwrap();
+    let many = |item: fn(usize) -> Value| (0..300).map(item).collect::<Value>();
+    model["images"] = many(|_| json!({"uri": "texels.png"}));
+    model["textures"] = many(|index| json!({"source": index}));
+    model["materials"] = many(|index| json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": index}}}));
+    model["meshes"][0]["primitives"] = many(|index| json!({"attributes": {"POSITION": 0}, "material": index}));
+    lab.write("textures.gltf", model.to_string());
+    lab.refuses("state textures.gltf", &["textures.gltf", "1258291200 pixels", "limit"]);
+
+    lab.tool(
+        "gdal_create",
+        "-q -outsize 2 2 -ot Float64 -burn 1 -co TILED=YES -co COMPRESS=LZW -co PREDICTOR=3 tile.tif",
+    );
+    let mut tiff = lab.read("tile.tif");
+    // The entry for TileWidth, as one SHORT, becomes one LONG.
+    let entry = tiff.windows(8).position(|bytes| bytes == [0x42, 1, 3, 0, 1, 0, 0, 0]).unwrap();
+    tiff[entry + 2..entry + 12].copy_from_slice(&[4, 0, 1, 0, 0, 0, 0xf0, 0xff, 0xff, 0xff]);
+    lab.write("tile.tif", tiff);
+    lab.refuses("state tile.tif", &["tile.tif", "4294967280 pixels wide"]);
 }
 
 #[test]

@@ -115,6 +115,13 @@ fn scale_units_and_row_order_are_honoured() {
     let terrain = check(&lab, "out.tif", expected, |feet| feet * 1200.0 / 3937.0);
     assert_close(&terrain["cell_size"], &json!([30.480061, 15.2400305]), 1e-6);
 
+    // The ground is the same size in Web Mercator, which at this latitude draws it a fifth larger.
+    let cell_in = |system: &str| {
+        lab.tool("gdalwarp", &format!("-q -overwrite -t_srs {system} -ts 300 200 data/terrain/bigtujunga.tif out.tif"));
+        lab.state("out.tif")["terrain"]["cell_size"].take()
+    };
+    assert_close(&cell_in("EPSG:3857"), &cell_in("EPSG:4326"), 1e-3);
+
     // The same rows, said to run from south to north.
     convert("-a_ullr 0 0 35910 19290");
     let mut flipped = expected.clone();
@@ -157,7 +164,13 @@ fn ascii_grids_read_the_same_however_they_are_spelled() {
         clean.to_uppercase().replace("CORNER", "CENTER"),
         clean.replace("cellsize 2.5", "dx 2.5\ndy 2.5").replace("3.5\n", "3.5 "),
         clean.replace('.', ","),
-    ] {
+        clean.replace('\n', "\r"),
+        clean.replace("1 2 3.5\n4 -9999 6", "# north\n1,2,3.5\n4, -9999, 6"),
+    ]
+    .map(String::into_bytes)
+    .into_iter()
+    .chain([format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect()])
+    {
         lab.write("지형 파일.ASC", &text);
         assert_close(&check(&lab, "'지형 파일.ASC'", &expected, |metres| metres)["cell_size"], &json!([2.5, 2.5]), 0.0);
     }
@@ -177,4 +190,18 @@ fn heightmaps_span_an_eighth_of_their_width_unless_told() {
         check(&lab, &format!("{input} --height-range -10,500 --cell-size 3"), &expected, |level| level * 2.0 - 10.0);
     }
     lab.refuses("state bytes.raw", &["bytes.raw", "--raw-size"]);
+}
+
+#[test]
+fn a_raw_file_that_is_square_only_as_bytes_needs_its_size() {
+    let lab = Lab::new();
+    let hill = |index: u16| 20_000 + (index % 64) * 311 + (index / 64) * 97;
+    lab.write("oblong.raw", (0..64 * 32).map(hill).flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    lab.write("floats.raw", (0..33 * 33).flat_map(|index| f32::from(hill(index)).to_le_bytes()).collect::<Vec<_>>());
+    for (name, width, height) in [("oblong.raw", 64, 32), ("floats.raw", 33, 33)] {
+        lab.refuses(&format!("state {name}"), &[name, "--raw-size"]);
+        assert_eq!(lab.state(&format!("{name} --raw-size {width}x{height}"))["terrain"]["width"], width);
+    }
+    lab.write("bytes.raw", (0..64 * 64).map(|index| hill(index).to_be_bytes()[0]).collect::<Vec<_>>());
+    assert!(lab.state("bytes.raw")["notices"][0].as_str().unwrap().contains("64x64 samples of 8 bits"));
 }

@@ -83,6 +83,8 @@ impl<R: Read + Seek> Tiff<R> {
         let width = self.size.x as usize;
         let mut samples = files::zeroed::<T>(width * self.size.y as usize * kept)?;
         let block = UVec2::from(self.decoder.chunk_dimensions()).max(UVec2::ONE);
+        // The crate allocates a row of a tile without regard to its limits.
+        ensure!(block.x / 2 <= self.size.x.max(1 << 15), "it is damaged: its tiles are {} pixels wide", block.x);
         let blocks = uvec2(self.size.x.div_ceil(block.x), self.size.y.div_ceil(block.y));
         let lengths =
             if self.decoder.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };

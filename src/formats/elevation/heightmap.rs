@@ -23,14 +23,20 @@ pub fn read(source: impl BufRead + Seek, encoding: Option<Encoding>) -> Result<R
     ensure!(encoding.is_none(), "--encoding is for 8-bit colour images, and this one has 16 bits");
     let mut values = files::zeroed::<u16>(count * channels)?;
     decoder.read_image(bytemuck::cast_slice_mut(&mut values)).context(damaged)?;
-    let samples = if channels == 1 { values } else { grey(&values, channels)? };
-    Ok(Raster::new(size, Samples::Integer(samples), Heights::Unscaled { full: 65535.0 }))
+    check_grey(&values, channels)?;
+    // In place, since four channels already take all the memory that a terrain is allowed.
+    (0..count).for_each(|index| values[index] = values[index * channels]);
+    values.truncate(count);
+    values.shrink_to_fit();
+    Ok(Raster::new(size, Samples::Integer(values), Heights::Unscaled { full: 65535.0 }))
 }
 
 /// Reads interleaved 8-bit pixels.
 pub fn from_bytes(size: UVec2, values: &[u8], channels: usize, encoding: Option<Encoding>) -> Result<Raster> {
     let Some(encoding) = encoding else {
-        return Ok(Raster::new(size, Samples::Integer(grey(values, channels)?), Heights::Unscaled { full: 255.0 }));
+        check_grey(values, channels)?;
+        let levels = values.iter().step_by(channels).map(|&level| level.into()).collect();
+        return Ok(Raster::new(size, Samples::Integer(levels), Heights::Unscaled { full: 255.0 }));
     };
     ensure!(channels >= 3, "--encoding is for colour images, and this one is grey");
     let height = |pixel: &[u8]| {
@@ -51,10 +57,8 @@ pub fn from_bytes(size: UVec2, values: &[u8], channels: usize, encoding: Option<
     Ok(raster)
 }
 
-fn grey<T: Copy + Into<u16>>(values: &[T], channels: usize) -> Result<Vec<u16>> {
-    let pixels = || values.chunks_exact(channels);
-    let is_grey =
-        |pixel: &[T]| pixel.len() < 3 || (pixel[0].into() == pixel[1].into() && pixel[1].into() == pixel[2].into());
-    ensure!(pixels().all(is_grey), Unclear::Encoding);
-    Ok(pixels().map(|pixel| pixel[0].into()).collect())
+fn check_grey<T: PartialEq>(values: &[T], channels: usize) -> Result<()> {
+    let is_grey = |pixel: &[T]| pixel[0] == pixel[1] && pixel[1] == pixel[2];
+    ensure!(channels < 3 || values.chunks_exact(channels).all(is_grey), Unclear::Encoding);
+    Ok(())
 }

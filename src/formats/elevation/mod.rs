@@ -1,6 +1,6 @@
 //! Elevation files. Each reader gives a [`Raster`], and this puts it to scale.
 
-pub mod ascii_grid;
+mod ascii_grid;
 mod drape;
 mod geokeys;
 mod geotiff;
@@ -25,6 +25,9 @@ const MAX_SIDE: u64 = 65_537;
 const MAX_SAMPLES: u64 = 1 << 29;
 /// Nothing on any planet is this high; files use such values for voids.
 const MAX_HEIGHT: f32 = 1e12;
+const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
+/// The EPSG codes of Web Mercator, whose metres are true only at the equator.
+const MERCATOR_SYSTEMS: [u16; 2] = [3857, 3785];
 
 /// How a colour image holds heights.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
@@ -52,7 +55,7 @@ pub enum Unclear {
          if it is a photo, drape it on a terrain with --texture"
     )]
     Encoding,
-    #[error("its {0} bytes are not a square of samples; give its size with --raw-size WxH")]
+    #[error("its {0} bytes do not read as a square of samples; give its size with --raw-size WxH")]
     RawSize(u64),
 }
 
@@ -103,12 +106,16 @@ impl Raster {
             self.grid.flip_rows();
             (map.first.y, map.step.y) = (map.first.y + map.step.y * rows, -map.step.y);
         }
-        let latitude = map.first.y + map.step.y * rows / 2.0;
-        ensure!(
-            !map.in_degrees || latitude.abs() < 90.0,
-            "its coordinates are degrees, but its latitude is {latitude}"
-        );
-        let unit = if map.in_degrees { metres_per_degree(latitude) } else { DVec2::splat(metres_per_unit) };
+        let middle = map.first.y + map.step.y * rows / 2.0;
+        let unit = if map.in_degrees {
+            ensure!(middle.abs() < 90.0, "its coordinates are degrees, but its latitude is {middle}");
+            metres_per_degree(middle)
+        } else if map.epsg.is_some_and(|code| MERCATOR_SYSTEMS.contains(&code)) {
+            let latitude = (middle / EQUATORIAL_RADIUS).sinh().atan();
+            metres_per_degree(latitude.to_degrees()) * dvec2(1.0, latitude.cos()) / EQUATORIAL_RADIUS.to_radians()
+        } else {
+            DVec2::splat(metres_per_unit)
+        };
         (self.cell, self.map) = (Some(map.step * dvec2(1.0, -1.0) * unit), Some(map));
         Ok(())
     }
@@ -116,7 +123,6 @@ impl Raster {
 
 /// East and north, on the WGS 84 ellipsoid.
 fn metres_per_degree(latitude: f64) -> DVec2 {
-    const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
     const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
     let (sin, cos) = latitude.to_radians().sin_cos();
     let squash = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
@@ -159,7 +165,7 @@ pub fn read(path: &Path, options: &TerrainOptions, progress: &Progress) -> Resul
         "hgt" => srtm::read(source, length, &files::file_name(path))?,
         "zip" => srtm::read_zipped(source, &files::file_name(path))?,
         "tif" | "tiff" | "gtiff" => geotiff::read(source, options.encoding)?,
-        "asc" => ascii_grid::parse(&files::read_text(path, 2048)?)?,
+        "asc" => ascii_grid::read(|| files::open_text(path, 2048, progress))?,
         kind @ ("raw" | "r16" | "r32") => raw::read(source, length, kind, options.raw_size)?,
         "png" | "jpg" | "jpeg" => heightmap::read(source, options.encoding)?,
         _ => bail!("a terrain's name must end in .{}", EXTENSIONS.join(", .")),

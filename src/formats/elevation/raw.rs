@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{Heights, Raster, Unclear, checked_size, files, height_or_void};
 use crate::terrain::Samples;
@@ -22,6 +22,7 @@ pub fn read(mut source: impl Read, length: u64, extension: &str, size: Option<[u
         (None, None) => bail!(Unclear::RawSize(length)),
         (None, Some([width, height])) => bail!("its {length} bytes are not {width}x{height} samples; check --raw-size"),
     };
+    let is_guess = size.is_none() && widths.len() > 1;
     let (size, count) = checked_size(shape(bytes)[0], shape(bytes)[1])?;
     if bytes == 4 {
         let mut samples = files::zeroed::<f32>(count)?;
@@ -38,9 +39,27 @@ pub fn read(mut source: impl Read, length: u64, extension: &str, size: Option<[u
             *sample = u16::from_le_bytes([stored[0], stored.get(1).copied().unwrap_or(0)]);
         }
     }
-    Ok(Raster::new(
-        size,
-        Samples::Integer(samples),
-        Heights::Unscaled { full: if bytes == 1 { 255.0 } else { 65535.0 } },
-    ))
+    ensure!(!(is_guess && bytes == 1 && are_parts_of_wider_samples(&samples)), Unclear::RawSize(length));
+    let full = if bytes == 1 { 255.0 } else { 65535.0 };
+    let mut raster = Raster::new(size, Samples::Integer(samples), Heights::Unscaled { full });
+    raster.notices.extend(is_guess.then(|| {
+        format!(
+            "It was read as {}x{} samples of {} bits. If that is wrong, give --raw-size.",
+            size.x,
+            size.y,
+            bytes * 8
+        )
+    }));
+    Ok(raster)
+}
+
+/// On real ground, neighbours are more alike than samples four apart. Among the bytes of wider samples, only the top
+/// ones are alike, and every fourth byte is one of those.
+fn are_parts_of_wider_samples(bytes: &[u16]) -> bool {
+    let mean_step = |from: usize, to: usize| {
+        let steps = bytes.windows(8).step_by(4).map(|run| f64::from(run[from].abs_diff(run[to])));
+        steps.sum::<f64>() * 4.0 / bytes.len() as f64
+    };
+    let to_neighbour = (0..4).map(|from| mean_step(from, from + 1)).sum::<f64>() / 4.0;
+    bytes.len().is_multiple_of(2) && (0..4).any(|from| to_neighbour > 2.0 * (mean_step(from, from + 4) + 1.0))
 }

@@ -14,17 +14,27 @@ use gltf::texture::{MagFilter, MinFilter, WrappingMode};
 use rayon::prelude::*;
 
 use super::resources;
-use crate::formats::files;
+use crate::formats::{files, picture};
 use crate::progress::Progress;
 use crate::scene::{Alpha, Material, Mesh, Part, Sampling, Texture, Vertex, Wrap, face_normal};
 
 const MAX_VERTICES: usize = 40_000_000;
 const MAX_INDICES: usize = 240_000_000;
+/// In all of a model's textures.
+const MAX_TEXELS: u64 = 1 << 30;
 
 type Images = HashMap<usize, Arc<image::RgbaImage>>;
 
 fn is_drawn(primitive: &gltf::Primitive) -> bool {
     matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
+}
+
+/// The vertices and indices of a primitive, once it is a list of triangles with normals.
+fn size_as_drawn(primitive: &gltf::Primitive) -> (usize, usize) {
+    let vertices = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
+    let listed = primitive.indices().map_or(vertices, |indices| indices.count());
+    let indices = listed.saturating_mul(if primitive.mode() == Mode::Triangles { 1 } else { 3 });
+    (if primitive.get(&Semantic::Normals).is_some() { vertices } else { vertices.max(indices) }, indices)
 }
 
 pub fn read(
@@ -39,19 +49,25 @@ pub fn read(
     if !primitives().all(|primitive| is_drawn(&primitive)) {
         notices.push("Points and lines are not drawn.".into());
     }
-    let total =
-        |count: fn(gltf::Primitive) -> Option<usize>| primitives().filter_map(count).fold(0, usize::saturating_add);
-    let vertices = total(|primitive| Some(primitive.get(&Semantic::Positions)?.count()));
-    ensure!(vertices <= MAX_VERTICES, "it has {vertices} vertices, over the limit of {MAX_VERTICES}");
-    let indices = total(|primitive| Some(primitive.indices()?.count()));
-    ensure!(indices <= MAX_INDICES, "it has {indices} indices, over the limit of {MAX_INDICES}");
+    let sizes = || primitives().filter(is_drawn).map(|primitive| size_as_drawn(&primitive));
+    let vertices = sizes().map(|(vertices, _)| vertices).fold(0, usize::saturating_add);
+    let indices = sizes().map(|(_, indices)| indices).fold(0, usize::saturating_add);
+    ensure!(indices <= MAX_INDICES, "its triangles have {indices} corners, over the limit of {MAX_INDICES}");
+    ensure!(
+        vertices <= MAX_VERTICES,
+        "it has {vertices} vertices, counting three for each triangle with no normals, over the limit of {MAX_VERTICES}"
+    );
 
     let base_textures =
         primitives().filter_map(|primitive| primitive.material().pbr_metallic_roughness().base_color_texture());
     let used: BTreeSet<usize> = base_textures.map(|info| info.texture().source().index()).collect();
+    let open = |index: usize| resources::image(document, index, buffers, folder);
+    let texels_in = |&index: &usize| open(index).and_then(picture::texels).with_context(|| format!("image {index}"));
+    let texels: u64 = used.iter().map(texels_in).sum::<Result<_>>()?;
+    ensure!(texels <= MAX_TEXELS, "its textures have {texels} pixels in all, over the limit of {MAX_TEXELS}");
     progress.begin("Decoding", (used.len() + meshes.len()) as u64);
     let decode = |index: usize| {
-        let image = resources::image(document, index, buffers, folder).with_context(|| format!("image {index}"))?;
+        let image = open(index).and_then(picture::read_texture).with_context(|| format!("image {index}"))?;
         progress.advance(1);
         Ok((index, Arc::new(image)))
     };

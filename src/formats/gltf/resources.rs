@@ -1,13 +1,14 @@
 //! A glTF's buffers and images, and the checks that the gltf crate leaves to a panic.
 
 use std::borrow::Cow;
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use gltf::accessor::{Accessor, DataType, Dimensions};
 use gltf::json::validation::Checked;
 
-use crate::formats::{files, picture};
+use crate::formats::files;
 
 /// The crate's own validation indexes with these before it has checked them.
 pub fn check_references(root: &gltf::json::Root) -> Result<()> {
@@ -64,14 +65,20 @@ fn view_bytes<'a>(view: &gltf::buffer::View, buffers: &'a [Vec<u8>]) -> Result<&
     bytes.with_context(|| format!("buffer view {} runs past the end of its buffer", view.index()))
 }
 
-pub fn image(document: &gltf::Document, index: usize, buffers: &[Vec<u8>], folder: &Path) -> Result<image::RgbaImage> {
+/// An image's file, not yet decoded.
+pub fn image<'a>(
+    document: &gltf::Document,
+    index: usize,
+    buffers: &'a [Vec<u8>],
+    folder: &Path,
+) -> Result<Cursor<Cow<'a, [u8]>>> {
     let image = &document.as_json().images[index];
     let bytes = match (image.buffer_view.and_then(|view| document.views().nth(view.value())), &image.uri) {
         (Some(view), _) => Cow::Borrowed(view_bytes(&view, buffers)?),
         (None, Some(uri)) => Cow::Owned(fetch(uri, folder)?),
         (None, None) => bail!("it has no data"),
     };
-    picture::read_texture(std::io::Cursor::new(bytes))
+    Ok(Cursor::new(bytes))
 }
 
 /// Checks that an accessor has one of the expected types, and that all its data is there.
