@@ -77,16 +77,19 @@ impl Presenter {
     }
 
     /// egui-ash applies font changes only in a frame that it records, and loses the others. So we hand them over
-    /// ourselves, and after any that may have been lost, the whole texture. Returns whether there were new ones.
+    /// ourselves. Returns whether there were new ones.
     pub fn send_font(&mut self, context: &egui::Context, will_draw: bool) -> bool {
         let change = context.fonts(|fonts| fonts.font_image_delta());
-        let (is_new, whole) =
-            (change.is_some(), || ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR));
-        if let Some(change) = will_draw.then(|| if self.font_is_stale { Some(whole()) } else { change }).flatten() {
-            context.tex_manager().write().set(egui::TextureId::default(), change);
+        // It also lets the driver discard a texture that it patches, and leaks one that it replaces. A patch over the
+        // whole texture suffers neither, but needs the GPU's to be the right size.
+        let can_patch = !self.font_is_stale && change.as_ref().is_some_and(|change| !change.is_whole());
+        self.font_is_stale |= change.is_some();
+        if will_draw && self.font_is_stale {
+            let whole = ImageDelta::full(context.fonts(|fonts| fonts.image()), egui::TextureOptions::LINEAR);
+            let pos = can_patch.then_some([0, 0]);
+            context.tex_manager().write().set(egui::TextureId::default(), ImageDelta { pos, ..whole });
         }
-        self.font_is_stale |= is_new;
-        is_new
+        change.is_some()
     }
 
     /// Waits for this frame's turn, and gives its swapchain image if one is to be had.

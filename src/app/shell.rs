@@ -160,7 +160,8 @@ impl Shell {
         let now = Instant::now();
         let seconds = (now - std::mem::replace(&mut self.last_update, now)).as_secs_f64();
         let is_drawable = self.fit_window(context)?;
-        if self.take_input(context, seconds) {
+        // A hidden window has everything to catch up on when it shows again.
+        if self.take_input(context, seconds) || !is_drawable {
             self.last_change = now;
         }
         self.work = match is_drawable {
@@ -168,7 +169,7 @@ impl Shell {
             true if now - self.last_shown > HEARTBEAT => Some(Work::OverlayOnly),
             _ => None,
         };
-        if now - self.last_change < LINGER {
+        if self.work == Some(Work::Scene) {
             self.frame.update(&self.workspace, self.reply.stage);
         }
         let readout = Readout {
@@ -180,7 +181,10 @@ impl Shell {
             capture: self.last_capture.as_deref(),
             shader_error: self.shaders.as_ref().and_then(|watch| watch.error.as_deref()),
         };
-        self.reply = self.overlay.show(context, readout);
+        self.reply = match is_drawable {
+            true => self.overlay.show(context, readout),
+            false => Reply { stage: self.reply.stage, ..Reply::default() },
+        };
         if self.presenter.as_mut().is_some_and(|presenter| presenter.send_font(context, self.work.is_some())) {
             self.last_change = now;
         }

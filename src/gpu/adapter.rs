@@ -71,7 +71,6 @@ impl Adapter {
                 "a 32-bit float depth buffer",
                 has_format(vk::Format::D32_SFLOAT, vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT),
             ),
-            ("16-bit textures", has_format(vk::Format::R16_UNORM, vk::FormatFeatureFlags::SAMPLED_IMAGE)),
         ];
         Ok(Self {
             raw,

@@ -13,7 +13,7 @@ use super::{Access, Buffer, Commands, Image, ImageInfo};
 const STAGING_BYTES: usize = 16 << 20;
 
 fn texel_bytes(format: vk::Format) -> usize {
-    if matches!(format, vk::Format::R16_UNORM | vk::Format::R8G8_UNORM) { 2 } else { 4 }
+    if format == vk::Format::R8G8_UNORM { 2 } else { 4 }
 }
 
 impl Commands {

@@ -39,9 +39,12 @@ fn resizing_minimising_and_full_screen_leave_the_picture_intact() {
 
     app.on_window("windowminimize --sync");
     app.on_window("windowactivate --sync");
+    // A key that goes down before the focus has arrived is ignored, so wait until one is answered.
+    assert!(app.is_still());
+    wait_for_picture(&app, &before);
     for size in [[1700, 1200], [720, 480]] {
         app.key("F11");
-        app.state_when("full screen and back", |state| state["size"] == json!(size));
+        app.state_when(&format!("a window of {size:?}"), |state| state["size"] == json!(size));
     }
     wait_for_picture(&app, &before);
     app.quit();
