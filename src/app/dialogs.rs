@@ -45,7 +45,8 @@ impl Dialog {
                 path.is_some() || took > QUICKER_THAN_A_PERSON,
                 "There is no file dialog on this system. Type the path under Files, or install zenity."
             );
-            Ok(path.map(|path| Request::File(self.purpose, Some(path))))
+            // The dialog has itself asked about replacing a file.
+            Ok(path.map(|path| Request::Act(self.purpose.action(path, true))))
         }))
     }
 }

@@ -13,7 +13,7 @@ use crate::camera::CameraKind;
 use crate::formats::{files, picture};
 use crate::gpu::renderdoc;
 use crate::overlay::{Purpose, Request};
-use crate::workspace::{Action, Source, Tape, state};
+use crate::workspace::{Action, Tape, state};
 
 impl Shell {
     pub fn act(&mut self, action: Action) {
@@ -29,13 +29,7 @@ impl Shell {
         match request {
             Request::Act(action) => self.act(action),
             Request::File(purpose, None) => drop(self.dialog.get_or_insert_with(|| Dialog::open(purpose))),
-            Request::File(purpose, Some(path)) => self.act(match purpose {
-                Purpose::Open => Action::Open(Source::of_files(vec![path])),
-                Purpose::Add => Action::Open(Source { adds: true, ..Source::of_files(vec![path]) }),
-                Purpose::SaveScene => Action::Save(path),
-                Purpose::OpenFlight => Action::OpenFlight(path),
-                Purpose::SaveFlight => Action::SaveFlight(path),
-            }),
+            Request::File(purpose, Some(path)) => self.act(purpose.action(path, false)),
             Request::Capture if self.renderdoc.is_none() => self.workspace.tell(renderdoc::HOW_TO_GET_IT),
             Request::Capture => self.wants_capture = true,
             Request::OpenCapture => {
@@ -81,7 +75,9 @@ impl Shell {
             }
             // Escape first closes whatever is open.
             Command::Quit if context.memory(|memory| memory.any_popup_open()) => {}
-            Command::Quit if workspace.question.is_some() => self.act(Action::CancelQuestion),
+            Command::Quit if workspace.question.is_some() || workspace.unconfirmed.is_some() => {
+                self.act(Action::CancelQuestion)
+            }
             Command::Quit => self.quit(),
         }
     }

@@ -49,7 +49,7 @@ fn peak_memory_mb() -> Option<f64> {
 
 pub fn run(arguments: &BenchArguments) -> Result<()> {
     let launched = Instant::now();
-    let mut workspace = open::workspace(&arguments.scene, true, None)?;
+    let mut workspace = open::workspace(&arguments.scene, true)?;
     let mut offscreen = open::offscreen(&arguments.device, &workspace)?;
     let mut frame = Frame::new(&workspace);
     open::warn_if_coarsened(&frame);

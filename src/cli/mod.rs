@@ -38,7 +38,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         None => open::window(arguments.window)?,
         Some(Command::Render(arguments)) => render::run(&arguments)?,
         Some(Command::State(arguments)) => {
-            let workspace = open::workspace(&arguments.scene, false, None)?;
+            let workspace = open::workspace(&arguments.scene, false)?;
             print_json(&state::of_everything(&workspace, &Frame::new(&workspace)))?;
         }
         Some(Command::Explain(arguments)) => explain::run(&arguments)?,

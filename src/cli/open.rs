@@ -18,7 +18,7 @@ use crate::gpu::{self, Device};
 use crate::progress::Progress;
 use crate::render::{Offscreen, Shaders};
 use crate::workspace::frame::Frame;
-use crate::workspace::{Action, Loaded, Look, Probe, Source, Workspace};
+use crate::workspace::{Action, Loaded, Look, Probe, Setup, Source, Workspace};
 use crate::{app, formats};
 
 /// Shows a bar on a terminal if the work takes long enough to wonder about.
@@ -88,32 +88,36 @@ impl SceneArguments {
             demo: self.demo.or(self.inputs.is_empty().then_some(Demo::Desert)),
             files: self.inputs.clone(),
             terrain,
+            exaggeration: given.exaggeration,
+            sun: self.look.sun,
             adds: false,
         }
     }
+}
 
-    fn load(&self, to_draw: bool, progress: &Progress) -> Result<Loaded> {
-        let mut loaded = self.source().load(progress)?;
-        loaded.document.sun = self.look.sun.unwrap_or(loaded.document.sun);
-        if let Some((ground, exaggeration)) = loaded.document.ground.as_mut().zip(self.terrain.exaggeration) {
-            ground.terrain.exaggeration = exaggeration;
-        }
-        Ok(if to_draw { loaded.lit(progress) } else { loaded })
-    }
+fn load(source: Source, to_draw: bool) -> Result<Loaded> {
+    let loaded =
+        with_bar(|progress| source.load(progress).map(|loaded| if to_draw { loaded.lit(progress) } else { loaded }))?;
+    loaded.document.notices.iter().for_each(|notice| log::warn!("{}", formats::files::inert(notice)));
+    Ok(loaded)
+}
+
+pub fn workspace(arguments: &SceneArguments, to_draw: bool) -> Result<Workspace> {
+    arrange(arguments, load(arguments.source(), to_draw)?, None)
 }
 
 /// `remembered` is the convention to use if neither the arguments nor the scene name one.
-pub fn workspace(arguments: &SceneArguments, to_draw: bool, remembered: Option<Convention>) -> Result<Workspace> {
+fn arrange(arguments: &SceneArguments, loaded: Loaded, remembered: Option<Convention>) -> Result<Workspace> {
     let flight = arguments.flight.as_deref().map(Flight::read).transpose()?;
-    let loaded = with_bar(|progress| arguments.load(to_draw, progress))?;
-    loaded.document.notices.iter().for_each(|notice| log::warn!("{}", formats::files::inert(notice)));
     let (given, look) = (&arguments.camera, &arguments.look);
     // What is typed never depends on what the window remembers.
     let typed_in = given.convention.or(loaded.document.convention);
     let convention = typed_in.unwrap_or_default();
     let viewport = given.size.or(flight.as_ref().map(|flight| flight.viewport)).unwrap_or_default();
     let mut workspace = Workspace::new(loaded, given.choice(convention), viewport).map_err(name_option)?;
-    workspace.start_from(given.aim(workspace.camera, convention)?);
+    // The moves may end anywhere, and the far plane is fitted from there.
+    let pose = Some(given.aim(workspace.camera, convention)?.pose);
+    workspace.start_from(CameraChoice { pose, ..given.choice(convention) }).map_err(name_option)?;
     let types_coordinates = given.eye.or(given.target).is_some() || !given.points.is_empty();
     workspace.convention = typed_in.or(remembered.filter(|_| !types_coordinates)).unwrap_or_default();
     workspace.look = Look {
@@ -174,23 +178,30 @@ pub fn offscreen(arguments: &DeviceArguments, workspace: &Workspace) -> Result<O
     Ok(offscreen)
 }
 
-pub fn window(mut arguments: WindowArguments) -> Result<()> {
+pub fn window(arguments: WindowArguments) -> Result<()> {
     let renderdoc = RenderDoc::connect(arguments.renderdoc)?;
     let mut settings = app::read_settings();
     settings.vsync = arguments.vsync.unwrap_or(settings.vsync);
-    let mut opened = workspace(&arguments.scene, true, Some(settings.convention));
-    let mut unclear = None;
-    if opened.as_ref().is_err_and(|error| error.is::<Unclear>()) && app::has_display() {
+    let (source, size, remembered) = (arguments.scene.source(), arguments.scene.camera.size, settings.convention);
+    let set_up = move |loaded| {
+        let mut workspace = arrange(&arguments.scene, loaded, Some(remembered))?;
+        workspace.flight.is_some().then(|| workspace.apply(Action::PlayFlight)).transpose()?;
+        Ok(workspace)
+    };
+    let mut workspace = match load(source.clone(), true) {
         // The window can ask, over the demo.
-        unclear = Some(arguments.scene.source());
-        (arguments.scene.inputs, arguments.scene.demo) = (Vec::new(), None);
-        opened = workspace(&arguments.scene, true, Some(settings.convention));
-    }
-    let mut workspace = opened?;
+        Err(error) if error.is::<Unclear>() && app::has_display() => {
+            let demo = load(Source::of_demo(Demo::Desert), true)?;
+            let mut workspace = Workspace::new(demo, CameraChoice::default(), size.unwrap_or_default())?;
+            workspace.setup = Some(Setup { files: source.files.clone(), arrange: Box::new(set_up) });
+            workspace.convention = remembered;
+            workspace.apply(Action::Open(source))?;
+            workspace
+        }
+        loaded => set_up(loaded?)?,
+    };
     workspace.document.notices.clone().into_iter().for_each(|notice| workspace.tell(notice));
-    let actions = [unclear.map(Action::Open), workspace.flight.is_some().then_some(Action::PlayFlight)];
-    actions.into_iter().flatten().try_for_each(|action| workspace.apply(action))?;
-    let size = arguments.scene.camera.size.or(workspace.flight.as_ref().map(|flight| flight.viewport));
+    let size = size.or(workspace.flight.as_ref().map(|flight| flight.viewport));
     app::run(app::Launch {
         workspace,
         settings,
@@ -201,13 +212,17 @@ pub fn window(mut arguments: WindowArguments) -> Result<()> {
     })
 }
 
+pub fn warn_if_coarsened(frame: &Frame) {
+    frame.shortfall().iter().for_each(|shortfall| log::warn!("{shortfall}"));
+}
+
 #[cfg(test)]
 #[test]
 fn the_copied_command_line_opens_the_same_view() {
     use crate::workspace::{frame::Frame, state};
     let open = |line: &str| {
         let arguments: super::Arguments = clap::Parser::parse_from(shlex::split(line).unwrap());
-        workspace(&arguments.window.scene, false, None).unwrap()
+        workspace(&arguments.window.scene, false).unwrap()
     };
     let first =
         open("camlab --demo hierarchy --convention unreal --moves 'pitch 120; roll 9; fly 2' --fov 70 --time 3");
@@ -215,8 +230,4 @@ fn the_copied_command_line_opens_the_same_view() {
     let [ours, theirs] = [&first, &second].map(Frame::new);
     assert!(ours.matrices.view_projection.abs_diff_eq(theirs.matrices.view_projection, 1e-9));
     assert_eq!(state::of_everything(&first, &ours)["nodes"], state::of_everything(&second, &theirs)["nodes"]);
-}
-
-pub fn warn_if_coarsened(frame: &Frame) {
-    frame.shortfall().iter().for_each(|shortfall| log::warn!("{shortfall}"));
 }

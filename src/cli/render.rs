@@ -14,7 +14,7 @@ use crate::workspace::{Workspace, state};
 
 pub fn run(arguments: &RenderArguments) -> Result<()> {
     let renderdoc = RenderDoc::connect(arguments.capture.is_some()).context("--capture")?;
-    let mut workspace = open::workspace(&arguments.scene, true, None)?;
+    let mut workspace = open::workspace(&arguments.scene, true)?;
     let mut offscreen = open::offscreen(&arguments.device, &workspace)?;
     let mut frame = Frame::new(&workspace);
     let Some(flight) = workspace.flight.take() else {

@@ -131,11 +131,11 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Opens a finished document to more files.
-    pub fn of(document: &Document) -> Self {
-        let (scene, document) = (&document.scene, document.clone());
+    /// Opens a finished document to more files. Its bookmarks and notices will be those of the new files alone.
+    pub fn of(Document { scene, ground, models, sun, turntable, .. }: &Document) -> Self {
+        let (ground, models) = (ground.clone(), models.clone());
         Self {
-            document,
+            document: Document { ground, models, sun: *sun, turntable: *turntable, ..Document::default() },
             nodes: scene.nodes().into(),
             meshes: scene.meshes().to_vec(),
             seconds: scene.seconds(),

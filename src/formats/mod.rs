@@ -52,7 +52,6 @@ impl Draft {
     pub fn add(&mut self, path: &Path, options: &TerrainOptions, progress: &Progress) -> Result<()> {
         let mut attempt = || {
             if is_scene_file(path) {
-                self.document.path = Some(std::path::absolute(path)?);
                 scene_file::read(self, &files::read_text(path, 256)?, files::folder_of(path), options, progress)
             } else if is_terrain(path) {
                 self.add_terrain(Some(path), options.clone(), progress)

@@ -29,7 +29,7 @@ pub use performance::{Timing, Timings};
 
 use crate::formats::settings::Layout;
 use crate::workspace::frame::{Area, Frame};
-use crate::workspace::{Action, Workspace};
+use crate::workspace::{Action, Saved, Saving, Source, Workspace};
 use style::{CARD_WIDTH, MARGIN};
 
 /// Everything that the overlay shows.
@@ -53,6 +53,18 @@ pub enum Purpose {
     SaveScene,
     OpenFlight,
     SaveFlight,
+}
+
+impl Purpose {
+    pub fn action(self, path: PathBuf, replaces: bool) -> Action {
+        match self {
+            Self::Open => Action::Open(Source::of_files(vec![path])),
+            Self::Add => Action::Open(Source { adds: true, ..Source::of_files(vec![path]) }),
+            Self::SaveScene => Action::Save(Saving { what: Saved::Scene, path, replaces }),
+            Self::OpenFlight => Action::OpenFlight(path),
+            Self::SaveFlight => Action::Save(Saving { what: Saved::Flight, path, replaces }),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -1,5 +1,7 @@
 //! What appears over the picture for a while: a demo's hint, progress, messages, and offers.
 
+use std::path::PathBuf;
+
 use egui::{Align, Align2, Color32, Context, Layout, Rect, Ui};
 
 use super::style::{ERROR, TEXT, WARNING};
@@ -13,7 +15,8 @@ const MOST_MESSAGES: usize = 4;
 #[derive(Default)]
 pub struct Notices {
     pub hint_is_dismissed: bool,
-    offers_are_dismissed: bool,
+    /// The offer that was put off, which silences the older ones too.
+    put_off: Option<PathBuf>,
 }
 
 /// Text with buttons to its right. Returns the index of the one that was clicked.
@@ -72,7 +75,15 @@ impl Notices {
                 .requests
                 .extend(clicked.map(|index| if index == 0 { Request::OpenCapture } else { Request::ForgetCapture }));
         }
-        if let Some(path) = workspace.recovery.offered.first().filter(|_| !self.offers_are_dismissed) {
+        if let Some(saving) = &workspace.unconfirmed {
+            let text = format!("{} already exists.", files::file_name(&saving.path));
+            match line(ui, WARNING, &text, &["Replace", "Cancel"]) {
+                Some(0) => panel.act(Action::Save(saving.clone())),
+                Some(_) => panel.act(Action::CancelQuestion),
+                None => {}
+            }
+        }
+        if let Some(path) = workspace.recovery.offered.first().filter(|&path| self.put_off.as_ref() != Some(path)) {
             match line(
                 ui,
                 WARNING,
@@ -81,7 +92,8 @@ impl Notices {
             ) {
                 Some(0) => panel.act(Action::Recover(path.clone())),
                 Some(1) => panel.act(Action::DiscardRecovery(path.clone())),
-                clicked => self.offers_are_dismissed = clicked.is_some(),
+                Some(_) => self.put_off = Some(path.clone()),
+                None => {}
             }
         }
     }

@@ -131,7 +131,7 @@ impl Renderer {
         if let Some(meshes) = self.meshes.as_mut().filter(|_| workspace.look.mode == Mode::Wireframe) {
             meshes.upload_edges(commands, workspace.document.scene.meshes())?;
         }
-        match (&mut self.terrain, terrain, &workspace.cover) {
+        match (&mut self.terrain, terrain, &workspace.light.cover) {
             (Some(pass), Some(terrain), Some(cover)) => {
                 pass.upload(commands, &self.pipelines, terrain, cover, workspace.camera.pose.position())
             }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 
-use super::{Foreign, Look, Observer, Probe, Source, Workspace};
+use super::{Foreign, Look, Observer, Probe, Saving, Source, Workspace};
 use crate::camera::{CameraKind, Convention, Lens, Pose, Projection};
 use crate::controller::Controller;
 use crate::formats::Bookmark;
@@ -71,13 +71,12 @@ pub enum Action {
 
     Open(Source),
     CancelQuestion,
-    Save(PathBuf),
+    Save(Saving),
     Recover(PathBuf),
     DiscardRecovery(PathBuf),
     RecordFlight,
     PlayFlight,
     StopFlight,
-    SaveFlight(PathBuf),
     OpenFlight(PathBuf),
 }
 
@@ -137,14 +136,13 @@ impl Workspace {
             Action::SetTerrainScale { cell, height_range } => self.rescale(cell, height_range)?,
 
             Action::Open(source) => self.start_loading(source, None),
-            Action::CancelQuestion => self.question = None,
-            Action::Save(path) => self.save(path)?,
+            Action::CancelQuestion => (self.question, self.unconfirmed) = (None, None),
+            Action::Save(saving) => self.save(saving)?,
             Action::Recover(path) => self.start_loading(Source::of_files(vec![path.clone()]), Some(path)),
             Action::DiscardRecovery(path) => self.recovery.discard(&path)?,
             Action::RecordFlight => self.start_recording(),
             Action::PlayFlight => self.start_playing(),
             Action::StopFlight => self.stop_flight(),
-            Action::SaveFlight(path) => self.save_flight(&path)?,
             Action::OpenFlight(path) => self.open_flight(&path)?,
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::transform::Transform;
 impl Workspace {
     pub(super) fn note_edit(&mut self) {
         self.revision += 1;
-        self.cover_is_stale = true;
+        self.light.may_be_stale = true;
         self.recovery.note_edit();
     }
 
@@ -78,7 +78,7 @@ impl Workspace {
         self.camera.pose = self.camera.pose.at(spot.with_y(new.terrain.nearest_ground(spot) + height));
         let resized = new.terrain.scale.cell != old.terrain.scale.cell;
         self.document.ground = Some(new);
-        (self.bounds, self.baked) = (self.document.bounds(), None);
+        (self.bounds, self.light.baked_from) = (self.document.bounds(), None);
         if resized {
             self.refit()?;
         }

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Workspace;
 use crate::controller::Steering;
-use crate::formats::files;
 use crate::formats::flight::{Flight, Moment};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,13 +56,6 @@ impl Workspace {
         }
         self.tape = Tape::Playing { next: next + usize::from(is_due), seconds: seconds + elapsed };
         true
-    }
-
-    pub(super) fn save_flight(&mut self, path: &Path) -> Result<()> {
-        self.stop_flight();
-        self.flight.as_ref().context("no flight has been recorded")?.save(path)?;
-        self.tell(format!("Saved {}", files::inert(&path.display().to_string())));
-        Ok(())
     }
 
     pub(super) fn open_flight(&mut self, path: &Path) -> Result<()> {

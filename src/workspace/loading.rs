@@ -1,19 +1,17 @@
-//! From files to an open document, in the background, along with the terrain's baked light.
+//! From files to an open document, in the background.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::DVec3;
 
 use super::job::Job;
-use super::{Look, Workspace};
+use super::{Light, Look, Workspace};
 use crate::demos::Demo;
 use crate::formats::elevation::{TerrainOptions, Unclear};
 use crate::formats::{self, CameraChoice, Document, Draft, files};
 use crate::progress::Progress;
-use crate::scene::Shape;
-use crate::terrain::{Cover, Lighting, Post};
+use crate::terrain::Sun;
 
 /// What to open.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -21,6 +19,8 @@ pub struct Source {
     pub demo: Option<Demo>,
     pub files: Vec<PathBuf>,
     pub terrain: TerrainOptions,
+    pub exaggeration: Option<f64>,
+    pub sun: Option<Sun>,
     /// The files join the open scene instead of replacing it.
     pub adds: bool,
 }
@@ -28,7 +28,13 @@ pub struct Source {
 pub struct Loaded {
     pub source: Source,
     pub document: Document,
-    pub cover: Option<Arc<Cover>>,
+    pub light: Light,
+}
+
+/// How to set up the workspace for files that could not be opened without asking the user.
+pub struct Setup {
+    pub files: Vec<PathBuf>,
+    pub arrange: Box<dyn FnOnce(Loaded) -> Result<Workspace> + Send>,
 }
 
 pub(super) struct Loading {
@@ -64,6 +70,14 @@ impl Source {
         if document.title.is_empty() {
             document.title = self.title();
         }
+        if self.demo.is_none() {
+            let first_scene_file = self.files.iter().find(|path| formats::is_scene_file(path));
+            document.path = first_scene_file.map(std::path::absolute).transpose()?;
+        }
+        document.sun = self.sun.unwrap_or(document.sun);
+        if let Some((ground, exaggeration)) = document.ground.as_mut().zip(self.exaggeration) {
+            ground.terrain.exaggeration = exaggeration;
+        }
         if document.ground.is_none() && self.terrain != TerrainOptions::default() {
             document.notices.push("There is no terrain, so the terrain options were not used.".into());
         }
@@ -74,7 +88,7 @@ impl Source {
             let notice = "Models keep their own coordinates, and these lie under the ground. Select one and choose Put on ground.";
             document.notices.push(notice.into());
         }
-        Ok(Loaded { source: self, document, cover: None })
+        Ok(Loaded { source: self, document, light: Light::default() })
     }
 }
 
@@ -82,19 +96,8 @@ impl Loaded {
     /// Bakes the terrain's light, which only drawing needs.
     pub fn lit(self, progress: &Progress) -> Self {
         progress.begin("Lighting", 1);
-        let cover = self.document.terrain().map(|terrain| Arc::new(Cover::bake(terrain, &lighting(&self.document))));
-        Self { cover, ..self }
+        Self { light: Light::bake(&self.document), ..self }
     }
-}
-
-pub(super) fn lighting(document: &Document) -> Lighting {
-    let scene = &document.scene;
-    let is_pillar = |&id: &usize| scene.mesh_of(id).is_some_and(|mesh| mesh.shape == Some(Shape::Pillar));
-    let post = |id: usize| Post {
-        top: scene.world(id).transform_point3(DVec3::Y / 2.0),
-        radius: scene.world(id).matrix3.x_axis.length() * 0.4,
-    };
-    Lighting { sun: document.sun, posts: (0..scene.nodes().len()).filter(is_pillar).map(post).collect() }
 }
 
 impl Workspace {
@@ -115,7 +118,11 @@ impl Workspace {
         let draft = if source.adds { Draft::of(&self.document) } else { Draft::default() };
         let progress = Arc::new(Progress::default());
         let (their_source, their_progress) = (source.clone(), progress.clone());
-        let job = Job::start_parallel(move || Ok(their_source.load_onto(draft, &their_progress)?.lit(&their_progress)));
+        let keeps_light = draft.document.ground.is_some();
+        let job = Job::start_parallel(move || {
+            let loaded = their_source.load_onto(draft, &their_progress)?;
+            Ok(if keeps_light { loaded } else { loaded.lit(&their_progress) })
+        });
         (self.loading, self.question) = (Some(Loading { source, recovered, progress, job }), None);
     }
 
@@ -137,27 +144,40 @@ impl Workspace {
         true
     }
 
-    fn extend_with(&mut self, Loaded { source, mut document, cover }: Loaded) {
-        let (old, known) = (&self.document, self.document.scene.nodes().len());
-        // Nodes may have been edited while the files were being read.
-        for id in (0..known).filter(|&id| document.scene.placement(id) != old.scene.placement(id)).collect::<Vec<_>>() {
-            document.scene.set_placement(id, old.scene.placement(id)).ok();
+    /// Takes only what is new, since the open document may have been edited while the files were being read.
+    fn extend_with(&mut self, Loaded { source, document: added, light }: Loaded) {
+        let Document { mut scene, models, bookmarks, ground, turntable, notices, .. } = added;
+        let own = &mut self.document;
+        let known = own.scene.nodes().len();
+        for id in 0..known {
+            if scene.placement(id) != own.scene.placement(id) {
+                scene.set_placement(id, own.scene.placement(id)).ok();
+            }
         }
-        self.selection = document.scene.children(None).iter().copied().find(|&id| id >= known);
-        document.notices[old.notices.len()..].iter().for_each(|notice| self.tell(notice.clone()));
+        scene.set_seconds(own.scene.seconds());
+        self.selection = scene.children(None).iter().copied().find(|&id| id >= known);
+        (own.scene, own.models, own.turntable) = (scene, models, turntable);
+        own.bookmarks.extend(bookmarks);
+        if own.ground.is_none() {
+            (own.ground, self.light) = (ground, light);
+        }
+        own.notices.extend(notices.clone());
+        notices.into_iter().for_each(|notice| self.tell(notice));
         self.source.files.extend(source.files);
-        (self.bounds, self.document, self.cover) = (document.bounds(), document, cover);
+        self.bounds = self.document.bounds();
         self.generation += 1;
         self.note_edit();
     }
 
     fn replace_with(&mut self, loaded: Loaded, recovered: Option<PathBuf>) -> Result<()> {
-        let mut new = Self::new(loaded, CameraChoice::default(), self.viewport)?;
+        let mut new = match self.setup.take_if(|setup| setup.files == loaded.source.files) {
+            Some(setup) => (setup.arrange)(loaded)?,
+            None => self.successor(loaded)?,
+        };
         self.write_recovery().context("the scene stays open, because its unsaved edits could not be kept")?;
-        new.convention = new.document.convention.unwrap_or(self.convention);
-        new.look = Look { mode: super::Mode::Shaded, ..self.look };
-        (new.generation, new.flight) = (self.generation + 1, self.flight.take());
-        new.recovery = self.recovery.for_next_document(recovered.clone());
+        new.recovery = self.recovery.for_next_document(recovered.clone())?;
+        (new.generation, new.flight) = (self.generation + 1, new.flight.or(self.flight.take()));
+        new.look.grid = self.look.grid;
         new.document.notices.clone().into_iter().for_each(|notice| new.tell(notice));
         if recovered.is_some() {
             (new.document.path, new.document.title) = (None, "recovered scene".into());
@@ -166,22 +186,11 @@ impl Workspace {
         Ok(())
     }
 
-    /// Bakes the light again after a change that it depends on. Returns whether that was under way.
-    pub(super) fn poll_cover(&mut self) -> bool {
-        if let Some(job) = &mut self.baking {
-            if let Some(result) = job.poll() {
-                self.baking = None;
-                let result = result.map(|cover| self.cover = Some(Arc::new(cover)));
-                self.report(result);
-            }
-            return true;
-        }
-        if let Some(terrain) = self.document.terrain().filter(|_| std::mem::take(&mut self.cover_is_stale)) {
-            let (terrain, lighting) = (terrain.clone(), lighting(&self.document));
-            if self.baked.replace(lighting.clone()).as_ref() != Some(&lighting) {
-                self.baking = Some(Job::start_parallel(move || Cover::bake(&terrain, &lighting)));
-            }
-        }
-        self.baking.is_some()
+    /// A workspace for another document, with the user's ways of looking at this one.
+    fn successor(&self, loaded: Loaded) -> Result<Self> {
+        let mut new = Self::new(loaded, CameraChoice::default(), self.viewport)?;
+        new.convention = new.document.convention.unwrap_or(self.convention);
+        new.look = Look { mode: super::Mode::Shaded, ..self.look };
+        Ok(new)
     }
 }

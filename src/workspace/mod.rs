@@ -8,26 +8,28 @@ pub mod frame;
 mod framing;
 mod history;
 mod job;
+mod light;
 mod loading;
 mod observer;
 mod probe;
 mod recovery;
 mod rig;
+mod saving;
 pub mod state;
 #[cfg(test)]
 mod tests;
-
-use std::sync::Arc;
 
 pub use action::Action;
 pub use flights::Tape;
 use glam::{DMat4, DVec3};
 pub use job::Job;
-pub use loading::{Loaded, Source};
+use light::Light;
+pub use loading::{Loaded, Setup, Source};
 pub use observer::{Observer, Placing};
 pub use probe::Probe;
 pub use recovery::Recovery;
 pub use rig::Rig;
+pub use saving::{Saved, Saving};
 
 use crate::bounds::Bounds;
 use crate::camera::{Camera, Convention, Viewport};
@@ -35,7 +37,6 @@ use crate::controller::{Controller, LONGEST_STEP_SECONDS, Steering};
 use crate::formats::flight::Flight;
 use crate::formats::{CameraChoice, Document};
 use crate::scene::NodeId;
-use crate::terrain::{Cover, Lighting};
 
 /// The values are those of `shaders/inspect.glsl`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -103,14 +104,14 @@ pub struct Workspace {
     pub paused: bool,
     pub flight: Option<Flight>,
     pub tape: Tape,
-    /// The terrain's baked light, and what it was baked from.
-    pub cover: Option<Arc<Cover>>,
-    cover_is_stale: bool,
-    baked: Option<Lighting>,
-    baking: Option<Job<Cover>>,
+    pub light: Light,
     loading: Option<loading::Loading>,
     /// A load that waits for the user to say what its file does not.
     pub question: Option<(Source, crate::formats::elevation::Unclear)>,
+    /// What the command line asked for, until its files are open.
+    pub setup: Option<Setup>,
+    /// A save that waits for the user to agree to replace a file.
+    pub unconfirmed: Option<Saving>,
     pub history: history::History,
     pub recovery: Recovery,
     /// Yaw, pitch and roll as last set, since angles read back from a rotation would jump past ±90°.
@@ -122,7 +123,7 @@ pub struct Workspace {
 impl Workspace {
     /// What `choice` leaves open comes from the document, and then from fitting its scene.
     pub fn new(loaded: Loaded, choice: CameraChoice, viewport: Viewport) -> Result<Self, crate::camera::Error> {
-        let Loaded { source, document, cover } = loaded;
+        let Loaded { source, document, light } = loaded;
         let bounds = document.bounds();
         let camera = framing::camera(choice.or(document.camera), &document, &bounds, viewport)?;
         Ok(Self {
@@ -144,12 +145,11 @@ impl Workspace {
             paused: false,
             flight: None,
             tape: Tape::Stopped,
-            baked: cover.is_some().then(|| loading::lighting(&document)),
-            cover,
-            cover_is_stale: false,
-            baking: None,
+            light,
             loading: None,
             question: None,
+            setup: None,
+            unconfirmed: None,
             history: history::History::default(),
             recovery: Recovery::default(),
             turntable_degrees: DVec3::ZERO,
@@ -158,14 +158,18 @@ impl Workspace {
         })
     }
 
-    /// Moves the camera, and makes that the view to reset to.
-    pub fn start_from(&mut self, camera: Camera) {
-        (self.camera, self.home) = (camera, camera);
+    /// Chooses the camera again as `new` does, and makes that the view to reset to.
+    pub fn start_from(&mut self, choice: CameraChoice) -> Result<(), crate::camera::Error> {
+        self.home = framing::camera(choice.or(self.document.camera), &self.document, &self.bounds, self.viewport)?;
+        self.camera = self.home;
+        Ok(())
     }
 
     /// Lets `seconds` pass. Returns whether anything moved, or is still under way.
     pub fn advance(&mut self, steering: &Steering, seconds: f64) -> bool {
-        let (before, busy) = (self.camera, self.poll_loading() | self.poll_cover());
+        let (before, mut busy) = (self.camera, self.poll_loading());
+        let baking = self.light.poll(&self.document).map(|is_baking| busy |= is_baking);
+        self.report(baking);
         self.keep_recovery(seconds);
         let scene = &mut self.document.scene;
         let animating = scene.has_motion() && !self.paused;

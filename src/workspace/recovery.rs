@@ -1,9 +1,10 @@
-//! Saving, and the recovery files that keep unsaved edits through a quit or a crash.
+//! The recovery files that keep unsaved edits through a quit or a crash.
 
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::Workspace;
 use crate::formats::{self, files, scene_file};
@@ -16,24 +17,65 @@ pub struct Recovery {
     /// `None` where nothing can be edited.
     folder: Option<PathBuf>,
     /// The open document's recovery file.
-    own: Option<PathBuf>,
+    own: Option<Claim>,
     /// The age of the oldest edit that is not in that file.
     unwritten_seconds: Option<f64>,
     /// The recovery files of other documents, newest first.
     pub offered: Vec<PathBuf>,
 }
 
-impl Recovery {
-    pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder: Some(folder), ..Self::default() }.for_next_document(None)
+/// A recovery file, locked against other windows. Each write replaces the file, so the lock is on one beside it.
+#[derive(Debug)]
+struct Claim {
+    path: PathBuf,
+    lock: File,
+}
+
+impl Claim {
+    fn new(path: PathBuf) -> Result<Self> {
+        let lock = File::create(path.with_extension("lock"))?;
+        // A file system with no locks is no reason to keep nothing.
+        ensure!(
+            !matches!(lock.try_lock(), Err(TryLockError::WouldBlock)),
+            "another camlab window has those edits open"
+        );
+        Ok(Self { path, lock })
     }
 
-    pub(super) fn for_next_document(&self, own: Option<PathBuf>) -> Self {
-        let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+    fn remove(self) -> Result<()> {
+        let paths = [self.path.clone(), self.path.with_extension("lock")];
+        drop(self);
+        // A first write may have failed, or the user may have cleared the folder.
+        for path in paths.iter().filter(|path| path.exists()) {
+            std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Claim {
+    /// Closing alone would leave it locked while any child process that is starting still shares the handle.
+    fn drop(&mut self) {
+        self.lock.unlock().ok();
+    }
+}
+
+impl Recovery {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let mut offered: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-        offered.retain(|path| formats::is_scene_file(path) && Some(path) != own.as_ref());
+        offered.retain(|path| formats::is_scene_file(path) && Claim::new(path.clone()).is_ok());
         offered.sort_by(|a, b| b.cmp(a));
-        Self { folder: self.folder.clone(), own, unwritten_seconds: None, offered }
+        Self { folder: Some(folder), offered, ..Self::default() }
+    }
+
+    /// Gives up this document's file, so that it is offered. `recovered` is the next document's, if it has one.
+    pub(super) fn for_next_document(&mut self, recovered: Option<PathBuf>) -> Result<Self> {
+        let own = recovered.map(Claim::new).transpose()?;
+        self.own = None;
+        let mut next = self.folder.clone().map(Self::in_folder).unwrap_or_default();
+        next.offered.retain(|path| own.as_ref().is_none_or(|own| own.path != *path));
+        Ok(Self { own, ..next })
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
@@ -44,9 +86,14 @@ impl Recovery {
         self.unwritten_seconds.get_or_insert(0.0);
     }
 
+    pub(super) fn note_saved(&mut self) -> Result<()> {
+        self.unwritten_seconds = None;
+        self.own.take().map_or(Ok(()), Claim::remove)
+    }
+
     pub(super) fn discard(&mut self, path: &Path) -> Result<()> {
         self.offered.retain(|offered| offered != path);
-        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+        Claim::new(path.into())?.remove()
     }
 
     /// The title of the document that a recovery file holds.
@@ -57,17 +104,6 @@ impl Recovery {
 }
 
 impl Workspace {
-    pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        // Any other extension would keep it from being opened as a scene.
-        let path = if formats::is_scene_file(&path) { path } else { path.with_added_extension("toml") };
-        scene_file::save(&path, &self.document, self.camera, self.convention)?;
-        self.tell(format!("Saved {}", files::inert(&path.display().to_string())));
-        self.source = super::Source::of_files(vec![path.clone()]);
-        (self.document.title, self.document.path) = (files::file_name(&path), Some(std::path::absolute(path)?));
-        self.recovery.unwritten_seconds = None;
-        self.recovery.own.take().map_or(Ok(()), |own| self.recovery.discard(&own))
-    }
-
     pub(super) fn keep_recovery(&mut self, seconds: f64) {
         let Some(age) = &mut self.recovery.unwritten_seconds else { return };
         *age += seconds;
@@ -93,10 +129,10 @@ impl Workspace {
                 .map(|c| if c.is_alphanumeric() || c == '.' { c } else { ' ' })
                 .collect();
             let name = format!("{} {title}.toml", SystemTime::now().duration_since(UNIX_EPOCH)?.as_micros());
-            let path = self.recovery.own.clone().unwrap_or_else(|| folder.join(name));
-            scene_file::save(&path, &self.document, self.camera, self.convention)?;
-            (self.recovery.own, self.recovery.unwritten_seconds) = (Some(path), None);
+            let own = self.recovery.own.take().map_or_else(|| Claim::new(folder.join(name)), Ok)?;
+            scene_file::save(&self.recovery.own.insert(own).path, &self.document, self.camera, self.convention)?;
+            self.recovery.unwritten_seconds = None;
         }
-        Ok(self.recovery.own.clone())
+        Ok(self.recovery.own.as_ref().map(|own| own.path.clone()))
     }
 }

@@ -38,6 +38,10 @@ fn load(workspace: &mut Workspace, action: Action) {
     }
 }
 
+fn save(workspace: &mut Workspace, what: Saved, path: &Path) -> anyhow::Result<()> {
+    workspace.apply(Action::Save(Saving { what, path: path.into(), replaces: false }))
+}
+
 fn open_file(path: &Path) -> Action {
     Action::Open(Source::of_files(vec![path.into()]))
 }
@@ -65,10 +69,66 @@ fn unsaved_edits_outlive_opening_another_file_until_they_are_saved() {
 
     load(&mut workspace, Action::Recover(offered[0].clone()));
     assert_eq!(position(&workspace, "mast").x, 7.0);
-    assert!(workspace.apply(Action::Save(folder.path().join("missing/scene"))).is_err() && offered[0].exists());
-    workspace.apply(Action::Save(folder.path().join("scene"))).unwrap();
-    assert!(Recovery::in_folder(kept).offered.is_empty());
+    assert!(save(&mut workspace, Saved::Scene, &folder.path().join("missing/scene")).is_err() && offered[0].exists());
+    save(&mut workspace, Saved::Scene, &folder.path().join("scene")).unwrap();
+    assert_eq!(std::fs::read_dir(kept).unwrap().count(), 0);
     assert_eq!(position(&open(Source::of_files(vec![folder.path().join("scene.toml")])), "mast").x, 7.0);
+}
+
+#[test]
+fn one_windows_unsaved_edits_are_not_offered_in_another() {
+    let (folder, mut first) = (tempfile::tempdir().unwrap(), hierarchy());
+    let second = || Recovery::in_folder(folder.path().into());
+    first.recovery = second();
+    move_mast(&mut first, 7.0, 1);
+    let kept = first.write_recovery().unwrap().unwrap();
+    assert!(second().offered.is_empty() && second().discard(&kept).is_err());
+    drop(first);
+    assert_eq!(second().offered, [kept]);
+}
+
+#[test]
+fn saving_asks_before_it_replaces_any_file_but_the_scenes_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let [own, props, cameras] = ["own.toml", "props.toml", "transforms.json"].map(|name| folder.path().join(name));
+    let is_untouched = |path: &Path| std::fs::read_to_string(path).unwrap() == "version = 1";
+    [&own, &props, &cameras].into_iter().for_each(|path| std::fs::write(path, "version = 1").unwrap());
+    let mut workspace = open(Source::of_files(vec![own.clone(), props.clone()]));
+    load(&mut workspace, Action::Open(Source { adds: true, ..Source::of_files(vec![props.clone()]) }));
+    assert_eq!(workspace.document.path.as_ref(), Some(&own));
+    save(&mut workspace, Saved::Scene, &own).unwrap();
+    assert!(!is_untouched(&own) && workspace.unconfirmed.is_none());
+
+    workspace.apply(Action::RecordFlight).unwrap();
+    save(&mut workspace, Saved::Flight, &props).unwrap();
+    assert!(Flight::read(&folder.path().join("props.toml.json")).is_ok());
+    for (what, path) in [(Saved::Flight, &cameras), (Saved::Scene, &props)] {
+        save(&mut workspace, what, &path.with_extension("")).unwrap();
+        assert!(is_untouched(path));
+        workspace.apply(Action::Save(workspace.unconfirmed.clone().unwrap())).unwrap();
+        assert!(!is_untouched(path) && workspace.unconfirmed.is_none());
+    }
+}
+
+#[test]
+fn edits_made_while_a_file_is_being_added_are_kept() {
+    let (folder, mut workspace) = (tempfile::tempdir().unwrap(), open(Source::of_demo(Demo::Desert)));
+    let (path, sun) = (folder.path().join("props.toml"), crate::terrain::Sun { azimuth: 10.0, elevation: 80.0 });
+    std::fs::write(&path, "version = 1\n[[node]]\nname = 'prop'\n[[bookmark]]\nname = 'added'").unwrap();
+    workspace.document.bookmarks.clear();
+    for action in [
+        Action::AddBookmark("before".into()),
+        Action::Open(Source { adds: true, ..Source::of_files(vec![path]) }),
+        Action::AddBookmark("during".into()),
+        Action::SetSun(sun),
+    ] {
+        workspace.apply(action).unwrap();
+    }
+    load(&mut workspace, Action::SetExaggeration(3.0));
+    let document = &workspace.document;
+    assert_eq!(document.bookmarks.iter().map(|mark| &mark.name).collect::<Vec<_>>(), ["before", "during", "added"]);
+    assert_eq!((document.sun, document.terrain().unwrap().exaggeration), (sun, 3.0));
+    assert_eq!(workspace.selection, Some(node(&workspace, "prop")));
 }
 
 #[test]

@@ -100,3 +100,10 @@ fn a_model_camera_can_be_looked_through() {
         1e-6,
     );
 }
+
+#[test]
+fn the_far_plane_is_fitted_from_where_the_moves_end() {
+    let lab = Lab::new();
+    lab.write("model.gltf", square(&lab).to_string());
+    assert_eq!(lab.state("model.gltf --moves 'walk -200'")["nodes"][0]["visible"], true);
+}

@@ -203,3 +203,18 @@ fn edited_shaders_are_reloaded_and_a_broken_one_leaves_the_last_good_picture() {
     assert!(is_magenta());
     app.quit();
 }
+
+#[test]
+fn options_apply_to_a_file_that_the_window_had_to_ask_about() {
+    const TERRARIUM: (u32, u32) = (420, 368);
+    let desktop = Desktop::start();
+    image::RgbImage::from_pixel(8, 8, [128, 40, 0].into()).save(desktop.lab.path("tile.png")).unwrap();
+    let mut app = desktop.open("tile.png --size 1100x700 --eye 1,200,3 --fov 70 --exaggeration 2", &[]);
+    let state = eventually("the answer to be taken", || {
+        app.click(TERRARIUM.0, TERRARIUM.1);
+        Some(app.state()).filter(|state| state["terrain"]["width"] == 8)
+    });
+    assert_eq!((camera(&state, "position").y, state["lens"]["fov"].as_f64()), (200.0, Some(70.0)));
+    assert_eq!(state["bounds"]["max"][1], 80.0);
+    app.quit();
+}
