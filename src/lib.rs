@@ -20,6 +20,7 @@ pub mod fuzzing;
 mod gpu;
 mod noise;
 mod overlay;
+mod panics;
 mod progress;
 mod render;
 mod round;

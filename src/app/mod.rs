@@ -8,7 +8,6 @@ mod requests;
 mod shader_watch;
 mod shell;
 
-use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -23,6 +22,7 @@ use crate::formats::files;
 use crate::formats::settings::Settings;
 use crate::gpu::renderdoc::RenderDoc;
 use crate::gpu::{self, Device};
+use crate::panics;
 use crate::workspace::{Recovery, Workspace};
 
 const NO_DISPLAY: &str =
@@ -110,14 +110,7 @@ pub fn run(mut launch: Launch) -> Result<()> {
         egui_ash::RunOption { viewport_builder: Some(window), follow_system_theme: false, ..Default::default() };
     let shared = Shared(Arc::new(Mutex::new(Shell::new(launch)?)));
 
-    // egui-ash reports a missing display or a lost device by panicking, and the user should get one plain message.
-    let default_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("egui-ash")) {
-            default_hook(panic);
-        }
-    }));
-    let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| egui_ash::run("camlab", shared.clone(), options)));
+    let outcome = panics::catch(|| egui_ash::run("camlab", shared.clone(), options));
 
     let mut shell = shared.lock();
     let failure = shell.failure.take().or(outcome.err().map(explain_panic));

@@ -79,6 +79,19 @@ fn truncated_sample_files_are_refused() {
 }
 
 #[test]
+fn a_tiff_tag_with_no_values_is_refused_as_damage() {
+    let lab = Lab::new();
+    lab.tool("gdal_create", "-q -outsize 2 2 -ot Byte -burn 1 whole.tif");
+    let mut tiff = lab.read("whole.tif");
+    // The entry for SampleFormat loses its one SHORT.
+    let entry = tiff.windows(8).position(|bytes| bytes == [0x53, 1, 3, 0, 1, 0, 0, 0]).unwrap();
+    tiff[entry + 4] = 0;
+    lab.write("broken.tif", tiff);
+    lab.refuses("state broken.tif", &["broken.tif", "damaged"]);
+    lab.refuses("state whole.tif --texture broken.tif", &["broken.tif", "damaged"]);
+}
+
+#[test]
 fn oversized_terrains_are_refused_from_their_headers() {
     let lab = Lab::new();
     lab.write("huge.asc", "ncols 60000\nnrows 60000\ncellsize 1\n1 2 3");

@@ -1,5 +1,6 @@
 //! A picture to lay over a terrain, and where on it.
 
+use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -15,14 +16,7 @@ use crate::terrain::{Drape, MapPlacement, Terrain};
 pub fn read(path: &Path, terrain: &Terrain, progress: &Progress, notices: &mut Vec<String>) -> Result<Drape> {
     let (source, _) = files::open_metered(path, progress)?;
     let (image, map) = if files::extension(path).contains("tif") {
-        let mut tiff = Tiff::open(source)?;
-        picture::check_texture_size(tiff.size.x, tiff.size.y)?;
-        let rgba = |pixel: &[u8]| match *pixel {
-            [red, green, blue, ref alpha @ ..] => [red, green, blue, alpha.first().copied().unwrap_or(255)],
-            _ => [pixel[0], pixel[0], pixel[0], pixel.get(1).copied().unwrap_or(255)],
-        };
-        let pixels = tiff.bytes()?.chunks_exact(tiff.channels).flat_map(rgba).collect();
-        (RgbaImage::from_raw(tiff.size.x, tiff.size.y, pixels).context("it has too few pixels")?, tiff.tags.map)
+        Tiff::with(source, pixels_and_place)?
     } else {
         (picture::read_texture(source)?, None)
     };
@@ -48,6 +42,16 @@ pub fn read(path: &Path, terrain: &Terrain, progress: &Progress, notices: &mut V
         None => stretched,
     };
     Ok(Drape { image, grid_to_uv })
+}
+
+fn pixels_and_place(mut tiff: Tiff<impl Read + Seek>) -> Result<(RgbaImage, Option<MapPlacement>)> {
+    picture::check_texture_size(tiff.size.x, tiff.size.y)?;
+    let rgba = |pixel: &[u8]| match *pixel {
+        [red, green, blue, ref alpha @ ..] => [red, green, blue, alpha.first().copied().unwrap_or(255)],
+        _ => [pixel[0], pixel[0], pixel[0], pixel.get(1).copied().unwrap_or(255)],
+    };
+    let pixels = tiff.bytes()?.chunks_exact(tiff.channels).flat_map(rgba).collect();
+    Ok((RgbaImage::from_raw(tiff.size.x, tiff.size.y, pixels).context("it has too few pixels")?, tiff.tags.map))
 }
 
 fn same_system(a: &MapPlacement, b: &MapPlacement) -> bool {

@@ -9,6 +9,7 @@ use tiff::tags::Tag;
 
 use super::geokeys::GeoTags;
 use super::{Encoding, Heights, Raster, checked_size, files, height_or_void, heightmap, shift_signed};
+use crate::panics;
 use crate::terrain::Samples;
 
 const CONVERT: &str = "convert it with: gdal_translate -co COMPRESS=DEFLATE";
@@ -40,7 +41,12 @@ pub struct Tiff<R: Read + Seek> {
 }
 
 impl<R: Read + Seek> Tiff<R> {
-    pub fn open(source: R) -> Result<Self> {
+    /// Opens the file for `read`. Any call to the decoder may panic on a damaged file, so all are made in here.
+    pub fn with<T>(source: R, read: impl FnOnce(Self) -> Result<T>) -> Result<T> {
+        panics::catch(|| read(Self::open(source)?)).unwrap_or_else(|_| bail!("it is damaged: its tags make no sense"))
+    }
+
+    fn open(source: R) -> Result<Self> {
         let mut limits = Limits::default();
         (limits.decoding_buffer_size, limits.intermediate_buffer_size, limits.ifd_value_size) =
             (1 << 31, 1 << 31, 1 << 26);
@@ -171,7 +177,10 @@ impl<R: Read + Seek> Tiff<R> {
 }
 
 pub fn read(source: impl Read + Seek, encoding: Option<Encoding>) -> Result<Raster> {
-    let mut tiff = Tiff::open(source)?;
+    Tiff::with(source, |tiff| raster(tiff, encoding))
+}
+
+fn raster(mut tiff: Tiff<impl Read + Seek>, encoding: Option<Encoding>) -> Result<Raster> {
     let (size, _) = checked_size(tiff.size.x.into(), tiff.size.y.into())?;
     let mut raster = match tiff.channels >= 3 && tiff.bits == 8 {
         true => heightmap::from_bytes(size, &tiff.bytes()?, tiff.channels, encoding)?,

@@ -1,0 +1,23 @@
+//! Catches the panics by which two dependencies report ordinary failures, so that the user gets one plain message.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+/// egui-ash panics on a missing display or a lost device, and tiff on some damaged files.
+const SOURCE_FOLDERS: [&str; 2] = ["egui-ash-", "tiff-"];
+
+/// A panic from anywhere else is caught too, but it is a bug, so it is still printed.
+pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Box<dyn Any + Send>> {
+    static SILENCE: Once = Once::new();
+    SILENCE.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            let file = panic.location().map_or("", |place| place.file());
+            if !SOURCE_FOLDERS.iter().any(|folder| file.contains(folder)) {
+                print(panic);
+            }
+        }));
+    });
+    panic::catch_unwind(AssertUnwindSafe(work))
+}
